@@ -1,0 +1,319 @@
+"""Word search: find words in a grid of letters, in any of eight directions.
+
+Source: reverse4you, task 8.1
+Idea: from every cell that holds a word's first letter, walk in each direction
+    and compare. The search is short; most of this file reads the grid, which
+    people save in many ways.
+Complexity: O(rows * columns * 8 * word length) for each word.
+"""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import re
+import sys
+import unicodedata
+from collections import Counter
+from typing import Iterator, NamedTuple
+
+USAGE = "usage: python wordsearch.py GRID_FILE   (or: python wordsearch.py < GRID_FILE)"
+MAX_SIDE = 20
+MAX_FILE_BYTES = 1 << 20
+DIRECTIONS = {
+    "N": (-1, 0),
+    "NE": (-1, 1),
+    "E": (0, 1),
+    "SE": (1, 1),
+    "S": (1, 0),
+    "SW": (1, -1),
+    "W": (0, -1),
+    "NW": (-1, -1),
+}
+UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+SEPARATORS = re.compile(r"[\s,;]+")
+EMPTY_CELL = re.compile(r"[,;]\s*[,;]")
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+SIZE_LINE = re.compile(r"([0-9]{1,9})[\s,;x\xd7]+([0-9]{1,9})[\s,;]*")
+
+
+class BadInput(Exception):
+    pass
+
+
+# ---- Searching
+
+
+class Find(NamedTuple):
+    direction: str
+    path: list[tuple[int, int]]
+
+
+def letters(text: str) -> list[str]:
+    """Split text into cells: an accent stays with the letter that it sits on."""
+    if text.isascii():
+        return list(text)
+    cells: list[str] = []
+    for character in unicodedata.normalize("NFC", text):
+        if cells and unicodedata.category(character).startswith("M"):
+            cells[-1] += character
+        else:
+            cells.append(character)
+    return cells
+
+
+def caseless(letter: str) -> str:
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", letter).casefold())
+
+
+class Grid:
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows
+        self.cells = {
+            (row, column): caseless(letter)
+            for row, row_letters in enumerate(rows, 1)
+            for column, letter in enumerate(row_letters, 1)
+        }
+
+    def search(self, word: str) -> Iterator[Find]:
+        wanted = [caseless(letter) for letter in letters(word)]
+        directions = DIRECTIONS if len(wanted) > 1 else {"any": (0, 0)}
+        starts = (cell for cell, letter in self.cells.items() if letter == wanted[0])
+        for row, column in starts if len(wanted) <= MAX_SIDE else ():
+            for name, (down, right) in directions.items():
+                path = [(row + down * i, column + right * i) for i in range(len(wanted))]
+                if [self.cells.get(cell) for cell in path] == wanted:
+                    yield Find(name, path)
+
+
+# ---- Reading the file
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    after_blank: bool
+    cells: list[str]  # empty when the line cannot be a row
+    spaced: bool
+
+    @property
+    def shape(self) -> tuple[int, bool]:
+        return len(self.cells), self.spaced
+
+    def refusal(self, cause: str) -> BadInput:
+        return BadInput(f"line {self.number}: {cause}")
+
+
+def parse_line(number: int, text: str, after_blank: bool) -> Line:
+    groups = [letters(group) for group in SEPARATORS.split(text) if group]
+    if len(groups) == 1:
+        return Line(number, text, after_blank, groups[0], spaced=False)
+    is_row = all(len(group) == 1 for group in groups) and not EMPTY_CELL.search(text.strip(",;"))
+    cells = [group[0] for group in groups] if is_row else []
+    return Line(number, text, after_blank, cells, spaced=True)
+
+
+def filled_lines(text: str) -> Iterator[Line]:
+    after_blank = False
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        control = CONTROL_CHARACTER.search(line)
+        if control:
+            raise BadInput(f"line {number}: control character {control[0]!a}; is this a text file?")
+        is_blank = not line or bool(SEPARATORS.fullmatch(line))  # a spreadsheet saves ",,,"
+        if not is_blank:
+            yield parse_line(number, line.strip(), after_blank)
+        after_blank = is_blank
+
+
+def parse_puzzle(text: str) -> tuple[Grid, list[str]]:
+    """The grid, and the words listed under it."""
+    lines = list(filled_lines(text))
+    dash = next((i for i, line in enumerate(lines) if line.cells == ["-"]), None)
+    above, listed = (lines, []) if dash is None else (lines[:dash], lines[dash + 1 :])
+    if not above:
+        raise BadInput("line 1: no grid: the file is empty, or lists only words")
+    size = declared_size(above)
+    rows = above[1:] if size else above
+    if dash is None:
+        height = grid_height(rows, size)
+        rows, listed = rows[:height], rows[height:]
+    check_rows(rows)
+    found = len(rows), len(rows[0].cells)
+    if size and size != found:
+        raise above[0].refusal(f"the size is given as {describe(size)}, but is {describe(found)}")
+    if max(found) > MAX_SIDE:
+        line = rows[MAX_SIDE if found[1] <= MAX_SIDE else 0]
+        raise line.refusal(f"the grid is {describe(found)}; the most is {MAX_SIDE} of each")
+    grid = Grid([row.cells for row in rows])
+    if dash is None and not size:
+        refuse_stray_rows(grid, rows, listed)
+    return grid, [word for line in listed for word in line.text.split()]
+
+
+def describe(size: tuple[int, int]) -> str:
+    return f"{size[0]}x{size[1]} (rows x columns)"
+
+
+def declared_size(lines: list[Line]) -> tuple[int, int] | None:
+    size = SIZE_LINE.fullmatch(lines[0].text)
+    if not size or len(lines) == 1:
+        return None
+    if SIZE_LINE.fullmatch(lines[1].text) and int(size[1]) != len(lines) - 1:
+        return None  # a grid of digits, two columns wide
+    return int(size[1]), int(size[2])
+
+
+def grid_height(lines: list[Line], size: tuple[int, int] | None) -> int:
+    """With no "-" line, the words start at the last blank line before the first misfit."""
+    blanks = [i for i, line in enumerate(lines) if i and line.after_blank]
+    if size and size[0] in blanks:
+        return size[0]
+    misfit = next((i for i, line in enumerate(lines) if line.shape != lines[0].shape), 0)
+    return max((i for i in blanks if i <= misfit), default=len(lines))
+
+
+def check_rows(rows: list[Line]) -> None:
+    # The odd one out takes the blame, so a title is named and not the row under it.
+    usual = Counter(row.shape for row in rows).most_common(1)[0][0]
+    model = next(row for row in rows if row.shape == usual)
+    for row in rows:
+        if not row.cells:
+            raise row.refusal("not a grid row: expected packed letters, or one between separators")
+    for row in rows:
+        if len(row.cells) != len(model.cells):
+            raise row.refusal(
+                f"row length {len(row.cells)}, but line {model.number} has {len(model.cells)}"
+            )
+        if row.spaced != model.spaced:
+            raise row.refusal(f"not a grid row: it is spaced differently from line {model.number}")
+
+
+def refuse_stray_rows(grid: Grid, rows: list[Line], listed: list[Line]) -> None:
+    """Stop a title or a broken row from turning the real grid into a list of words."""
+    if rows[0].spaced and any(line.shape == rows[0].shape for line in listed):
+        check_rows(rows + listed)
+    if len(rows) == 1 and len(listed) > 1:
+        below = listed[: grid_height(listed, None)]
+        is_grid = len(below) > 1 and below[0].cells and len({line.shape for line in below}) == 1
+        if is_grid and 2 * sum(any(grid.search(line.text)) for line in below) < len(below):
+            raise rows[0].refusal('looks like a title; if it is the grid, put a "-" line under it')
+
+
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be guessed."""
+    is_utf16 = data.startswith(UTF16_BOMS)
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig"), False
+    except UnicodeDecodeError as error:
+        if is_utf16 or data.startswith(codecs.BOM_UTF8):
+            line = error.object[: error.start].count(b"\n") + 1
+            raise BadInput(f"line {line}: damaged {error.encoding} text") from None
+        return data.decode("cp1251", "replace"), True
+
+
+def load_puzzle(path: str | None) -> tuple[Grid, list[str]]:
+    if path and os.path.isdir(path):
+        raise BadInput(f"{path!r} is a folder, not a grid file")
+    try:
+        with sys.stdin.buffer if path is None else open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path!r}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInput(f"the file is too large: over 1 MB, for at most {MAX_SIDE} rows and columns")
+    text, guessed = decode(data)
+    puzzle = parse_puzzle(text)
+    if guessed:
+        print("note: the file is not UTF-8, so it was read as Windows-1251", file=sys.stderr)
+    return puzzle
+
+
+# ---- Playing
+
+
+def draw(grid: Grid, path: list[tuple[int, int]] | None = None) -> str:
+    """The grid and a blank line. A path is highlighted: in colour, or by dimming the rest."""
+
+    def cell(row: int, column: int, letter: str) -> str:
+        if path is None:
+            return letter
+        if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+            return letter if (row, column) in path else "."
+        return f"\x1b[1;7;32m{letter}\x1b[0m" if (row, column) in path else letter
+
+    return "".join(
+        "".join(" " + cell(row, column, letter) for column, letter in enumerate(cells, 1)) + "\n"
+        for row, cells in enumerate(grid.rows, 1)
+    )
+
+
+def answer(grid: Grid, words: list[str], at_terminal: bool) -> None:
+    for word in words:
+        label = word if word.isprintable() or not sys.stdout.isatty() else ascii(word)
+        finds = list(grid.search(word))
+        for direction, path in finds:
+            row, column = path[0]
+            print(f"{label}: ({row};{column}) {direction}")
+            if at_terminal:
+                print(draw(grid, path))
+        if not finds:
+            print(f"{label}: not found")
+    sys.stdout.flush()
+
+
+def typed_lines(at_terminal: bool) -> Iterator[str]:
+    keyboard = sys.stdin.buffer
+    while True:
+        if at_terminal:
+            print("word> ", end="", flush=True)
+        line = keyboard.readline()
+        if not line:
+            return
+        if line.startswith(UTF16_BOMS):  # a redirected file, which bytes cannot split into lines
+            line += keyboard.read()
+        yield decode(line)[0]
+
+
+def play(path: str | None) -> None:
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if at_terminal and os.name == "nt":
+        os.system("")  # makes the Windows console obey colour codes
+    grid, words = load_puzzle(path)
+    try:
+        print(draw(grid))
+        answer(grid, words, at_terminal)
+        for line in typed_lines(at_terminal) if path else ():
+            answer(grid, line.split(), at_terminal)
+    except KeyboardInterrupt:
+        if not at_terminal:
+            raise
+    if at_terminal:
+        print()
+
+
+def main(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if (
+        len(arguments) > 1
+        or arguments in (["-h"], ["--help"])
+        or (not arguments and sys.stdin.isatty())
+    ):
+        print(USAGE, file=sys.stderr)
+        return 2
+    try:
+        play(arguments[0] if arguments else None)
+    except BadInput as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the flush at exit fails again
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
