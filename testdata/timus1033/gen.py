@@ -1,0 +1,12 @@
+"""Print a random maze for the seed in argv[1]. Most are small, where bugs are easiest to read."""
+
+import random
+import sys
+
+random.seed(int(sys.argv[1]))
+size = random.choice([3, 4, 5, 6, random.randint(3, 12), random.randint(3, 33), 33])
+density = random.choice([0, 0.1, 0.25, 0.35, 0.45, 0.6, 0.9, 1])
+rows = [random.choices(".#", [1 - density, density], k=size) for _ in range(size)]
+rows[0][0] = rows[-1][-1] = "."
+print(size)
+print("\n".join("".join(row) for row in rows))
