@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# Installs the pyproject.toml extra $(1) into the new environment $(2), without the judge itself.
+define build-environment
+$(PYTHON) -m venv $(2)
+$(2)/bin/python -c "import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
+	print(*project['optional-dependencies']['$(1)'], sep='\n')" > $(2)/requirements.txt
+$(2)/bin/python -m pip install --quiet -r $(2)/requirements.txt
+touch $(2)/ready
+endef
+
+.PHONY: judge stress verify test test-windows lint bench help
+
+judge: ## Judge every solution on every case; needs only Python
+	@$(PYTHON) judge.py $(TARGET)
+
+stress: ## Compare solutions with the brute force on random inputs (TARGET=chests for one)
+	@$(PYTHON) judge.py stress $(TARGET)
+
+verify: ## Check the cases, the solutions and the known-wrong solutions
+	@$(PYTHON) judge.py verify $(TARGET)
+
+test: .venv/ready ## Run the tests; builds .venv first
+	$(BIN)/python -m pytest -q
+
+test-windows: .venv/ready ## Test under Wine (WINDOWS_PYTHON=path/to/python.exe)
+	@test -f "$(WINDOWS_PYTHON)" || { echo "usage: make $@ WINDOWS_PYTHON=path/to/python.exe"; exit 2; }
+	WINDOWS_PYTHON="$(abspath $(WINDOWS_PYTHON))" $(BIN)/python -m pytest -q tests/under_wine.py
+
+lint: .venv/ready ## Run ruff on all code, and strict mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy judge.py localjudge solutions benchmarks
+	$(BIN)/mypy --platform win32 judge.py
+	@# Every problem has a gen.py, and mypy takes one module of a name at a time.
+	for folder in testdata/*/; do \
+		find "$$folder" -name '*.py' -exec $(BIN)/mypy {} + || exit 1; \
+	done
+
+bench: .venv/bench/ready ## Measure speed against shell loops and oj; needs cc and GNU time
+	$(PYTHON) benchmarks/bench.py .venv/bench $(ONLY)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "make %-13s %s\n", $$1, $$2}' Makefile
+
+.venv/ready: pyproject.toml
+	$(call build-environment,dev,.venv)
+
+.venv/bench/ready: pyproject.toml
+	$(call build-environment,bench,.venv/bench)

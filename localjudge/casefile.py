@@ -1,0 +1,61 @@
+"""Read a file as it was meant, whatever BOM, encoding or line ends an editor gave it."""
+
+import codecs
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from localjudge.errors import JudgeError
+
+CHUNK = 1 << 17
+BOMS = {
+    codecs.BOM_UTF8: None,  # the bytes after it pass through, valid or not
+    codecs.BOM_UTF32_LE: "utf-32-le",  # begins like UTF-16's, so it is tried first
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def chunks(file: BinaryIO) -> Iterator[bytes]:
+    while chunk := file.read(CHUNK):
+        yield chunk
+
+
+def clean_chunks(path: str) -> Iterator[bytes]:
+    """The file with no BOM, in UTF-8 if it was in UTF-16, and with LF for CRLF."""
+    with open(path, "rb") as file:
+        head = file.read(4)
+        bom = next((bom for bom in BOMS if head.startswith(bom)), b"")
+        file.seek(len(bom))
+        stream = chunks(file)
+        if encoding := BOMS.get(bom):
+            stream = (text.encode() for text in codecs.iterdecode(stream, encoding))
+        try:
+            yield from with_unix_line_ends(stream)
+        except UnicodeDecodeError as error:
+            raise JudgeError(f"{path} is damaged {encoding}: {error.reason}") from None
+
+
+def with_unix_line_ends(stream: Iterator[bytes]) -> Iterator[bytes]:
+    held = b""  # a CR whose LF may open the next chunk
+    for chunk in stream:
+        chunk = held + chunk
+        held = b"\r" if chunk.endswith(b"\r") else b""
+        yield chunk.removesuffix(held).replace(b"\r\n", b"\n")
+    yield held
+
+
+def read_clean(path: str) -> bytes:
+    return b"".join(clean_chunks(path))
+
+
+def normalised(path: str, spare_path: str) -> str:
+    """The path itself if the file is clean already; otherwise that of a clean copy."""
+    with open(path, "rb", buffering=0) as file:
+        head = file.read(CHUNK)
+        has_cr = b"\r" in head or any(b"\r" in chunk for chunk in chunks(file))
+    if not has_cr and not head.startswith(tuple(BOMS)):
+        return path
+    with open(spare_path, "wb") as copy:
+        copy.writelines(clean_chunks(path))
+    return spare_path

@@ -1,0 +1,165 @@
+"""The compare step: where does an output first differ from the answer?
+
+Nothing is read whole. The common start of the two files is skipped at the speed of memcmp.
+The rest of each is streamed in a canonical form, in which what does not count is gone, and
+a difference there is traced back to its place in the files.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+from localjudge import casefile
+from localjudge.settings import Settings
+
+BLANKS = b" \t\r\f\v"
+WHITESPACE = BLANKS + b"\n"
+ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
+# What canonical() deletes. These are slow, and serve only to trace one offset back.
+DELETED = {"lines": rb"(?<![ \t\r\f\v])[ \t\r\f\v]++(?=\n)", "tokens": rb"\s+(?=\s)"}
+CONTINUATION_BYTES = re.compile(rb"[\x80-\xbf]*")
+TERMINATOR = {"lines": b"\n", "tokens": b" "}
+
+
+class Mismatch(NamedTuple):
+    """Offsets into the two files. None means that the file had nothing more."""
+
+    answer: int | None
+    output: int | None
+
+
+def first_mismatch(answer: BinaryIO, output: BinaryIO, settings: Settings) -> Mismatch | None:
+    answer.seek(0)
+    output.seek(0)
+    common = first_unequal(casefile.chunks(answer), casefile.chunks(output))
+    if common is None:
+        return None
+    start = token_start(answer, common)
+    sides = Side(answer, start, settings), Side(output, start, settings)
+    streams = [(piece for _, _, piece in side.pieces()) for side in sides]
+    if settings.has_tolerance:
+        from localjudge.tolerance import first_too_far
+
+        offsets = first_too_far(streams[0], streams[1], settings)
+    else:
+        offset = first_unequal(streams[0], streams[1])
+        offsets = None if offset is None else (offset, offset)
+    return offsets and Mismatch(sides[0].trace(offsets[0]), sides[1].trace(offsets[1]))
+
+
+def first_unequal(left: Iterable[bytes], right: Iterable[bytes]) -> int | None:
+    """The offset at which two streams part, however each is cut into chunks."""
+    left, right = filter(None, left), filter(None, right)
+    offset, ours, theirs = 0, b"", b""
+    while True:
+        ours, theirs = ours or next(left, b""), theirs or next(right, b"")
+        size = min(len(ours), len(theirs))
+        if not size:
+            return offset if ours or theirs else None
+        if ours[:size] != theirs[:size]:
+            return offset + next(i for i, (a, b) in enumerate(zip(ours, theirs)) if a != b)
+        offset, ours, theirs = offset + size, ours[size:], theirs[size:]
+
+
+def backwards(file: BinaryIO, end: int) -> Iterator[tuple[int, bytes]]:
+    """The chunks before an offset, nearest first, each with its own offset."""
+    while end:
+        start = max(0, end - casefile.CHUNK)
+        file.seek(start)
+        yield start, file.read(end - start)
+        end = start
+
+
+def text_end(file: BinaryIO, end: int) -> int:
+    """The offset after the last byte before `end` that is not whitespace."""
+    ends = (start + len(text) for start, chunk in backwards(file, end) if (text := chunk.rstrip()))
+    return next(ends, 0)
+
+
+def token_start(file: BinaryIO, end: int) -> int:
+    """Where the last token before `end` starts: no rule looks further back than that."""
+    end = text_end(file, end)
+    for start, chunk in backwards(file, end):
+        if (blank := chunk.translate(ALL_TO_SPACE).rfind(b" ")) >= 0:
+            return start + blank + 1
+    return 0
+
+
+class Side(NamedTuple):
+    """One of the two files, from some offset on."""
+
+    file: BinaryIO
+    start: int
+    settings: Settings
+
+    def pieces(self) -> Iterator[tuple[int, bytes, bytes]]:
+        """Successive pieces: the offset, the bytes as they are, and their canonical form."""
+        mode, offset = self.settings.comparison, self.start
+        size = self.file.seek(0, 2)
+        end = size if mode == "exact" else text_end(self.file, size)
+        after_blank = True
+        while offset < end and (raw := self.read_piece(offset, end)):
+            offset += len(raw)
+            if mode == "tokens":
+                raw = raw.lstrip() if after_blank else raw
+                after_blank = not raw[-1:].strip()
+            folded = fold_case(raw) if self.settings.ignore_case else raw
+            yield offset - len(raw), raw, canonical(folded, mode)
+        if mode != "exact" and self.start < end:
+            yield end, b"", TERMINATOR[mode]
+
+    def read_piece(self, offset: int, end: int) -> bytes:
+        """About a chunk, cut neither inside a character nor in blanks that may end a line."""
+        size = casefile.CHUNK
+        while True:
+            self.file.seek(offset)
+            raw = self.file.read(min(size + 3, end - offset))
+            if len(raw) < size + 3:
+                return raw
+            raw = raw[:size] + CONTINUATION_BYTES.findall(raw, size)[0]
+            if self.settings.comparison == "lines":
+                raw = raw.rstrip(BLANKS)
+            if raw:
+                return raw
+            size *= 2
+
+    def trace(self, canonical_offset: int) -> int | None:
+        for offset, raw, piece in self.pieces():
+            if canonical_offset < len(piece):
+                return offset + self.trace_in_piece(raw, canonical_offset)
+            canonical_offset -= len(piece)
+        return None
+
+    def trace_in_piece(self, raw: bytes, offset: int) -> int:
+        folded = fold_case(raw) if self.settings.ignore_case else raw
+        if pattern := DELETED.get(self.settings.comparison):
+            for deleted in re.finditer(pattern, folded):
+                if deleted.start() >= offset:
+                    break
+                offset += len(deleted[0])
+        if len(folded) == len(raw):
+            return offset
+        from bisect import bisect_left  # a few letters change their length with their case
+
+        return bisect_left(range(len(raw)), offset, key=lambda size: len(fold_case(raw[:size])))
+
+
+def fold_case(raw: bytes) -> bytes:
+    if raw.isascii():
+        return raw.lower()
+    return raw.decode(errors="surrogateescape").casefold().encode(errors="surrogateescape")
+
+
+def canonical(piece: bytes, mode: str) -> bytes:
+    """Drop the whitespace that does not count, without making an object of every token."""
+    if mode == "tokens":
+        piece = piece.translate(ALL_TO_SPACE)
+        while len(shorter := piece.replace(b"  ", b" ")) < len(piece):
+            piece = shorter
+    elif mode == "lines":
+        present = [bytes([blank]) + b"\n" for blank in BLANKS if blank in piece]
+        for ending in reversed(present):  # CR, then a space: nearly always all there is
+            piece = piece.replace(ending, b"\n")
+        if any(ending in piece for ending in present):
+            piece = b"\n".join(map(bytes.rstrip, piece.split(b"\n")))
+    return piece

@@ -1,0 +1,113 @@
+"""Turn a mismatch into what a person needs: its line and column, the text round it, a hint."""
+
+from typing import BinaryIO, NamedTuple
+
+from localjudge.compare import Mismatch, backwards, first_mismatch, text_end
+from localjudge.settings import Settings
+
+WINDOW = 2048
+CONTEXT_LINES = 2
+CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class Excerpt(NamedTuple):
+    """One file at the mismatch."""
+
+    line: int
+    column: int
+    above: list[bytes]
+    before: bytes  # the line up to the mismatch, or as much as fits the window
+    after: bytes  # the rest of it, with its newline; empty at the end of the file
+    below: list[bytes]
+    total_lines: int
+
+
+class Difference(NamedTuple):
+    expected: Excerpt
+    actual: Excerpt
+    hint: str
+
+    def summary(self) -> str:
+        where = self.actual if self.actual.after else self.expected
+        return (
+            f"line {where.line}, column {where.column}: "
+            f"expected {found_at(self.expected)}, got {found_at(self.actual)}{self.hint}"
+        )
+
+
+def describe(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> Difference:
+    exact = settings.comparison == "exact"
+    expected, actual = excerpt(answer, at.answer, exact), excerpt(output, at.output, exact)
+    return Difference(expected, actual, hint(answer, output, settings))
+
+
+def hint(answer: BinaryIO, output: BinaryIO, settings: Settings) -> str:
+    as_tokens, caseless = (
+        settings._replace(comparison="tokens"),
+        settings._replace(ignore_case=True),
+    )
+    if as_tokens != settings and not first_mismatch(answer, output, as_tokens):
+        return "; only whitespace differs, so --compare tokens would accept it"
+    if caseless != settings and not first_mismatch(answer, output, caseless):
+        return "; only letter case differs, so --ignore-case would accept it"
+    return ""
+
+
+def excerpt(file: BinaryIO, offset: int | None, exact: bool) -> Excerpt:
+    size = file.seek(0, 2)
+    has_ended = offset is None
+    if offset is None:
+        offset = size if exact else text_end(file, size)
+    start = max(0, offset - WINDOW)
+    file.seek(start)
+    earlier, later = file.read(offset - start), b"" if has_ended else file.read(WINDOW)
+    total_lines = count_lines(file, size)
+    line, column = position(file, offset)
+    if not exact and has_ended and earlier:
+        earlier, line, column = earlier + b"\n", line + 1, 1
+    if not exact and not has_ended and not later:
+        later = b"\n"  # the missing last newline does not count
+    while later[:1] and later[0] in CONTINUATION_BYTES and earlier[-1:] >= b"\x80":
+        column -= earlier[-1] not in CONTINUATION_BYTES
+        earlier, later = earlier[:-1], earlier[-1:] + later  # back to the character's start
+    *above, before = earlier.split(b"\n")
+    after, newline, rest = later.partition(b"\n")
+    below = rest.removesuffix(b"\n").split(b"\n")[:CONTEXT_LINES] if rest else []
+    whole_above = above[1:] if start else above
+    return Excerpt(
+        line, column, whole_above[-CONTEXT_LINES:], before, after + newline, below, total_lines
+    )
+
+
+def count_lines(file: BinaryIO, size: int) -> int:
+    return sum(chunk.count(b"\n") for _, chunk in backwards(file, size - 1)) + 1 if size else 0
+
+
+def position(file: BinaryIO, offset: int) -> tuple[int, int]:
+    """The line and the column, in characters, counted from 1."""
+    line = column = 1
+    for _, chunk in backwards(file, offset):
+        if line == 1:
+            column += len(chunk.rpartition(b"\n")[2].translate(None, CONTINUATION_BYTES))
+        line += chunk.count(b"\n")
+    return line, column
+
+
+def found_at(side: Excerpt) -> str:
+    """The token, or the whitespace, that stands at the mismatch."""
+    if not side.after:
+        return "the end of the output"
+    head = side.before.split()[-1] if side.before[-1:].strip() else b""
+    if side.after[:1].strip():
+        tail = side.after.split()[0]
+    elif side.after == b"\n":
+        return f"{quoted(head, b'')} at the end of the line" if head else "the end of the line"
+    else:
+        tail = side.after[:1]
+    return quoted(head, tail)
+
+
+def quoted(head: bytes, tail: bytes) -> str:
+    start, end = (part.decode(errors="surrogateescape") for part in (head, tail))
+    text = "..." * (len(start) > 20) + start[-20:] + end[:20] + "..." * (len(end) > 20)
+    return "'" + text.replace("\\", "\\\\") + "'"

@@ -1,0 +1,109 @@
+"""Write to the terminal safely: escaping, colour and a progress line."""
+
+import io
+import os
+import sys
+import time
+
+WIDTH = 80
+COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2}
+NAMED_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python calls these printable, but they show as a space or as nothing.
+BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def set_up() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.platform == "win32" and sys.stdout.isatty():
+        os.system("")  # makes the console obey colour codes
+
+
+def escaped(character: str) -> str:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:  # a byte that was not UTF-8
+        return f"\\x{code & 0xFF:02x}"
+    if code < 0x80:
+        return NAMED_ESCAPES.get(character, f"\\x{code:02x}")
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def safe(text: str | bytes) -> str:
+    """Text from outside, on one line, with all that is invisible or active spelled out."""
+    if isinstance(text, bytes):
+        text = text.decode(errors="surrogateescape")
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(c if is_visible(c) else escaped(c) for c in text)
+
+
+def is_visible(character: str) -> bool:
+    import unicodedata
+
+    is_mark = unicodedata.category(character) in ("Mn", "Me")
+    return character.isprintable() and not is_mark and character not in BLANK_LETTERS
+
+
+def is_live() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, colour: str) -> str:
+    if not is_live() or os.environ.get("NO_COLOR"):
+        return text
+    return f"\x1b[{COLOURS[colour]}m{text}\x1b[0m"
+
+
+class Screen:
+    """Standard output, with a status line at its foot when it is a terminal."""
+
+    def __init__(self) -> None:
+        self.shown_at = 0.0
+        self.has_status = False
+
+    def say(self, *lines: str) -> None:
+        self.clear()
+        print(*lines, sep="\n", flush=True)
+
+    def status(self, text: str) -> None:
+        if time.monotonic() - self.shown_at > 0.05 and is_live():
+            width = os.get_terminal_size().columns or WIDTH
+            print(f"\r\x1b[K{paint(safe(text)[: width - 1], 'dim')}", end="", flush=True)
+            self.shown_at, self.has_status = time.monotonic(), True
+
+    def clear(self) -> None:
+        if self.has_status:
+            print("\r\x1b[K", end="", flush=True)
+            self.shown_at, self.has_status = 0.0, False
+
+    def error(self, message: str) -> None:
+        self.clear()
+        print("judge:", "\n".join(map(safe, message.split("\n"))), file=sys.stderr, flush=True)
+
+    def json(self, value: object) -> None:
+        import json
+
+        self.say(json.dumps(value))
+
+
+screen = Screen()
+
+
+def own_command(*arguments: str) -> str:
+    """A command line for the judge, started the way that this one was, ready to paste."""
+    from localjudge.find import shown
+
+    script = shown(os.path.abspath(sys.argv[0]))
+    is_script = script.endswith(".py")
+    words = [*([python_name(), script] if is_script else ["judge"]), *arguments]
+    if sys.platform == "win32":
+        from subprocess import list2cmdline as join
+    else:
+        from shlex import join
+    return safe(join(words))
+
+
+def python_name() -> str:
+    name = os.path.basename(sys.orig_argv[0])
+    return name.removesuffix(".exe")

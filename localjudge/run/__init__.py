@@ -1,0 +1,1 @@
+"""The run step, and the only code that knows the operating system. Start at runner.py."""

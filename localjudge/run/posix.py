@@ -1,0 +1,98 @@
+"""The judge's end of the pipes to its launchers. launcher.py explains why they exist."""
+
+import marshal
+import os
+import sys
+import threading
+from contextlib import suppress
+
+from localjudge.errors import JudgeError
+
+assert sys.platform != "win32"
+
+Measures = tuple[int, float, float, float, int, bytes]
+PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+BOOT = (
+    "import sys; sys.path.insert(0, sys.argv[1]); from localjudge.run.{} import main; "
+    "del sys.path[0]; main(sys.argv[2])"
+)
+
+
+class Launcher:
+    def __init__(self, proc: str, warm: bool) -> None:
+        flags, module = ("-P", "warm") if warm else ("-IS", "launcher")
+        their_input, requests = os.pipe()
+        replies, their_output = os.pipe()
+        self.pid = os.posix_spawn(
+            sys.executable,
+            [sys.executable, flags, "-c", BOOT.format(module), PACKAGE_PARENT, proc],
+            # An online judge buffers a solution's output, and that changes its speed.
+            {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"},
+            file_actions=[
+                (os.POSIX_SPAWN_DUP2, their_input, 0),
+                (os.POSIX_SPAWN_DUP2, their_output, 1),
+            ],
+            setpgroup=0,  # Ctrl-C is for the judge, which then shuts everything down in order
+        )
+        os.close(their_input)
+        os.close(their_output)
+        self.requests = os.fdopen(requests, "wb")
+        self.replies = os.fdopen(replies, "rb")
+
+
+class Backend:
+    def __init__(self, proc: str) -> None:
+        self.proc = proc
+        self.launchers: dict[bool, Launcher] = {}
+        self.lock = threading.Lock()
+        self.aborted = False
+
+    def execute(
+        self,
+        command: tuple[str, ...],
+        stdin: str,
+        stdout: str,
+        folder: str,
+        limits: tuple[float, int, int],
+        warm: bool,
+    ) -> Measures:
+        """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
+        paths = [os.fsencode(path) for path in (stdin, stdout, folder)]
+        request = marshal.dumps(([os.fsencode(word) for word in command], *paths, limits))
+        try:
+            with self.lock:
+                if self.aborted:
+                    raise EOFError
+                if warm not in self.launchers:
+                    self.launchers[warm] = Launcher(self.proc, warm)
+                launcher = self.launchers[warm]
+                launcher.requests.write(request)
+                launcher.requests.flush()
+            reply: Measures | str = marshal.load(launcher.replies)
+        except (EOFError, BrokenPipeError):
+            raise JudgeError(f"the process that was watching {command[-1]} was killed") from None
+        if isinstance(reply, str):
+            raise JudgeError(f"cannot run {command[0]}: {reply}")
+        return reply
+
+    def abort(self) -> None:
+        with self.lock:
+            self.aborted = True
+            for launcher in self.launchers.values():
+                with suppress(BrokenPipeError):
+                    launcher.requests.close()
+
+    def close(self) -> None:
+        self.abort()
+        for launcher in self.launchers.values():
+            os.waitpid(launcher.pid, 0)
+            launcher.replies.close()
+
+
+def describe_status(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    import signal
+
+    name = signal.Signals(-status).name if -status in list(signal.Signals) else f"signal {-status}"
+    return f"killed by {name} ({signal.strsignal(-status)})"

@@ -1,0 +1,202 @@
+"""Run a program under limits on Windows.
+
+The program starts suspended and joins a Job Object before its first instruction, so all that
+it starts is in the job too. The job is sampled while it runs, and killed as a whole. Windows
+does not say how long a process waited for a core, so all wall time counts.
+"""
+
+import ctypes
+import os
+import subprocess
+import sys
+import threading
+import time
+from ctypes import byref, c_int64, c_size_t, c_uint32, c_void_p, sizeof
+from typing import IO
+
+from localjudge.errors import JudgeError
+
+assert sys.platform == "win32"
+
+SAMPLE_SECONDS = 0.01
+STDERR_TAIL = 4096
+TICKS_PER_SECOND = 10_000_000
+CREATE_SUSPENDED = 0x4
+KILL_ON_CLOSE, DIE_ON_CRASH = 0x2000, 0x400
+NO_ERROR_DIALOGS = 0x8003
+QUERY_AND_WAIT = 0x1000 | 0x10 | 0x100000
+ACCOUNTING, PROCESS_IDS, EXTENDED_LIMITS = 1, 3, 9
+CRASHES = {
+    0xC0000005: "access violation",
+    0xC0000094: "division by zero",
+    0xC00000FD: "stack overflow",
+    0xC0000409: "abort",
+}
+
+kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+kernel32.CreateJobObjectW.restype = kernel32.OpenProcess.restype = c_void_p
+ntdll = ctypes.WinDLL("ntdll")
+
+
+class BasicLimits(ctypes.Structure):
+    _fields_ = (
+        ("times", c_int64 * 2),
+        ("flags", c_uint32),
+        ("working_sets", c_size_t * 2),
+        ("processes", c_uint32),
+        ("affinity", c_size_t),
+        ("classes", c_uint32 * 2),
+    )
+
+
+class ExtendedLimits(ctypes.Structure):
+    _fields_ = (("basic", BasicLimits), ("io", c_int64 * 6), ("memory", c_size_t * 4))
+
+
+class Accounting(ctypes.Structure):
+    _fields_ = (("times", c_int64 * 4), ("counts", c_uint32 * 4))
+
+
+class ProcessIds(ctypes.Structure):
+    _fields_ = (("assigned", c_uint32), ("listed", c_uint32), ("ids", c_size_t * 1024))
+
+
+class MemoryCounters(ctypes.Structure):
+    _fields_ = (
+        ("header", c_uint32 * 2),
+        ("peak_resident", c_size_t),
+        ("resident", c_size_t),
+        ("others", c_size_t * 6),
+    )
+
+
+def checked(result: int) -> int:
+    if not result:
+        raise ctypes.WinError(ctypes.get_last_error())
+    return result
+
+
+class Job:
+    def __init__(self) -> None:
+        self.handle = c_void_p(checked(kernel32.CreateJobObjectW(None, None)))
+        self.processes: dict[int, c_void_p] = {}  # kept open, so that peaks outlive them
+        self.cpu = 0.0
+        self.memory = 0
+        limits = ExtendedLimits(BasicLimits(flags=KILL_ON_CLOSE | DIE_ON_CRASH))
+        arguments = (self.handle, EXTENDED_LIMITS, byref(limits), sizeof(limits))
+        checked(kernel32.SetInformationJobObject(*arguments))
+
+    def adopt(self, process: "subprocess.Popen[bytes]") -> None:
+        handle = c_void_p(int(process._handle))  # type: ignore[attr-defined]
+        checked(kernel32.AssignProcessToJobObject(self.handle, handle))
+        self.sample()
+        ntdll.NtResumeProcess(handle)
+
+    def query(self, kind: int, answer: ctypes.Structure) -> ctypes.Structure:
+        kernel32.QueryInformationJobObject(self.handle, kind, byref(answer), sizeof(answer), None)
+        return answer
+
+    def sample(self) -> None:
+        listing = self.query(PROCESS_IDS, ProcessIds())
+        for pid in set(listing.ids[: listing.listed]) - self.processes.keys():
+            if opened := kernel32.OpenProcess(QUERY_AND_WAIT, False, pid):
+                self.processes[pid] = c_void_p(opened)
+        resident = 0
+        for handle in self.processes.values():
+            counters = MemoryCounters()
+            kernel32.K32GetProcessMemoryInfo(handle, byref(counters), sizeof(counters))
+            resident += counters.resident
+            self.memory = max(self.memory, resident, counters.peak_resident)
+        self.cpu = sum(self.query(ACCOUNTING, Accounting()).times[:2]) / TICKS_PER_SECOND
+
+    def close(self) -> None:
+        """Kill all that is left, and wait for it to let go of its files."""
+        self.sample()
+        kernel32.TerminateJobObject(self.handle, 1)
+        for handle in self.processes.values():
+            kernel32.WaitForSingleObject(handle, 5000)
+            kernel32.CloseHandle(handle)
+        kernel32.CloseHandle(self.handle)
+
+
+class StderrTail(threading.Thread):
+    def __init__(self, pipe: IO[bytes] | None) -> None:
+        super().__init__(daemon=True)
+        self.pipe, self.text = pipe, b""
+        self.start()
+
+    def run(self) -> None:
+        assert self.pipe
+        with self.pipe:
+            while text := self.pipe.read(1 << 16):
+                self.text = (self.text + text)[-STDERR_TAIL:]
+
+
+class Backend:
+    def __init__(self, proc: str) -> None:
+        self.aborted = False
+        kernel32.SetErrorMode(NO_ERROR_DIALOGS)  # inherited by what we start
+
+    def execute(
+        self,
+        command: tuple[str, ...],
+        stdin: str,
+        stdout: str,
+        folder: str,
+        limits: tuple[float, int, int],
+        warm: bool,
+    ) -> tuple[int, float, float, float, int, bytes]:
+        """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
+        time_limit, memory_limit, output_limit = limits
+        process, job = start(command, stdin, stdout, folder), Job()
+        tail = StderrTail(process.stderr)
+        try:
+            job.adopt(process)
+            started, wall = time.perf_counter(), 0.0
+            while process.poll() is None and max(wall, job.cpu) <= time_limit:
+                if self.aborted:
+                    raise JudgeError("the run was stopped")
+                if job.memory > memory_limit or os.path.getsize(stdout) > output_limit:
+                    break
+                kernel32.WaitForSingleObject(job.processes[process.pid], int(SAMPLE_SECONDS * 1000))
+                wall = time.perf_counter() - started
+                job.sample()
+        finally:
+            job.close()
+            process.kill()  # in case it never joined the job
+            status = process.wait()
+            tail.join(5)
+        return status, job.cpu, wall, 0.0, job.memory, tail.text
+
+    def abort(self) -> None:
+        self.aborted = True
+
+    close = abort
+
+
+def start(
+    command: tuple[str, ...], stdin: str, stdout: str, folder: str
+) -> "subprocess.Popen[bytes]":
+    # Cases are UTF-8, and Python would otherwise read them in the local code page.
+    environment = {"PYTHONUTF8": "1", **os.environ, "TEMP": folder, "TMP": folder}
+    environment.pop("PYTHONUNBUFFERED", None)
+    with open(stdin, "rb") as source, open(stdout, "wb") as output:
+        try:
+            return subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=source,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=environment,
+                creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
+            )
+        except OSError as error:
+            raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
+
+
+def describe_status(status: int) -> str:
+    if status < 0xC0000000:
+        return f"exited with status {status}"
+    return f"crashed with status 0x{status:08X} ({CRASHES.get(status, 'an exception')})"
