@@ -17,7 +17,7 @@ WHITESPACE = BLANKS + b"\n"
 ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
 # What canonical() deletes. These are slow, and serve only to trace one offset back.
 DELETED = {"lines": rb"(?<![ \t\r\f\v])[ \t\r\f\v]++(?=\n)", "tokens": rb"\s+(?=\s)"}
-CONTINUATION_BYTES = re.compile(rb"[\x80-\xbf]*")
+CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 TERMINATOR = {"lines": b"\n", "tokens": b" "}
 
 
@@ -116,7 +116,7 @@ class Side(NamedTuple):
             raw = self.file.read(min(size + 3, end - offset))
             if len(raw) < size + 3:
                 return raw
-            raw = raw[:size] + CONTINUATION_BYTES.findall(raw, size)[0]
+            raw = raw[: len(raw) - len(raw[size:].lstrip(CONTINUATION_BYTES))]
             if self.settings.comparison == "lines":
                 raw = raw.rstrip(BLANKS)
             if raw:

@@ -2,12 +2,11 @@
 
 from typing import BinaryIO, NamedTuple
 
-from localjudge.compare import Mismatch, backwards, first_mismatch, text_end
+from localjudge.compare import CONTINUATION_BYTES, Mismatch, backwards, first_mismatch, text_end
 from localjudge.settings import Settings
 
 WINDOW = 2048
 CONTEXT_LINES = 2
-CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 class Excerpt(NamedTuple):

@@ -24,6 +24,7 @@ class Task(NamedTuple):
     solution: str
     command: Command
     case: Case
+    may_fork: bool = True  # not when the user named an interpreter
 
 
 class Result(NamedTuple):
@@ -53,7 +54,7 @@ def tasks_for(
     if problem.settings.checker:
         programs.command(problem.settings.checker)  # fail once, not on every case
     command = programs.command(solution, python)
-    return [Task(problem, solution, command, case) for case in cases]
+    return [Task(problem, solution, command, case, python is None) for case in cases]
 
 
 def judge(runner: Runner, task: Task, warm: bool = False) -> Result:
@@ -63,7 +64,7 @@ def judge(runner: Runner, task: Task, warm: bool = False) -> Result:
     except (JudgeError, OSError) as error:
         return Result(task, "JE", str(error))
     limits = limits_of(settings)
-    run = runner.run(task.command, stdin, limits, warm=warm)
+    run = runner.run(task.command, stdin, limits, warm=warm and task.may_fork)
     if failure := run.failure(limits):
         return Result(task, *failure, run)
     output = run.output

@@ -16,6 +16,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 from typing import Iterator, NamedTuple
 
 USAGE = "usage: python wordsearch.py GRID_FILE   (or: python wordsearch.py < GRID_FILE)"
@@ -63,6 +64,7 @@ def letters(text: str) -> list[str]:
     return cells
 
 
+@lru_cache(maxsize=None)
 def caseless(letter: str) -> str:
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", letter).casefold())
 
@@ -80,10 +82,15 @@ class Grid:
         wanted = [caseless(letter) for letter in letters(word)]
         directions = DIRECTIONS if len(wanted) > 1 else {"any": (0, 0)}
         starts = (cell for cell, letter in self.cells.items() if letter == wanted[0])
-        for row, column in starts if len(wanted) <= MAX_SIDE else ():
+        for row, column in starts:
             for name, (down, right) in directions.items():
-                path = [(row + down * i, column + right * i) for i in range(len(wanted))]
-                if [self.cells.get(cell) for cell in path] == wanted:
+                path = []
+                for step, letter in enumerate(wanted):
+                    cell = row + down * step, column + right * step
+                    if self.cells.get(cell) != letter:
+                        break
+                    path.append(cell)
+                else:
                     yield Find(name, path)
 
 
@@ -233,7 +240,7 @@ def load_puzzle(path: str | None) -> tuple[Grid, list[str]]:
 
 
 def draw(grid: Grid, path: list[tuple[int, int]] | None = None) -> str:
-    """The grid and a blank line. A path is highlighted: in colour, or by dimming the rest."""
+    """The grid and a blank line. A path is highlighted: in colour, or by hiding the rest."""
 
     def cell(row: int, column: int, letter: str) -> str:
         if path is None:

@@ -35,6 +35,7 @@ CANNOT_START = 127
 class Launcher:
     def __init__(self, proc: str) -> None:
         self.watcher: type[ProcessGroup] = watcher_for(proc)
+        self.followers: list[list[bytes]] = []  # for warm.py: more scripts for the same fork
         self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         null = os.open(os.devnull, os.O_RDWR)
         os.dup2(null, 0)
@@ -53,7 +54,7 @@ class Launcher:
     def serve(self) -> None:
         try:
             while True:
-                request = marshal.load(self.requests)
+                *request, self.followers = marshal.load(self.requests)
                 try:
                     reply: object = self.run(*request)
                 except OSError as error:

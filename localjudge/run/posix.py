@@ -4,6 +4,7 @@ import marshal
 import os
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 
 from localjudge.errors import JudgeError
@@ -41,6 +42,8 @@ class Launcher:
 
 
 class Backend:
+    can_fork = True
+
     def __init__(self, proc: str) -> None:
         self.proc = proc
         self.launchers: dict[bool, Launcher] = {}
@@ -55,10 +58,13 @@ class Backend:
         folder: str,
         limits: tuple[float, int, int],
         warm: bool,
+        followers: Sequence[tuple[str, str, str]],
     ) -> Measures:
         """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
-        paths = [os.fsencode(path) for path in (stdin, stdout, folder)]
-        request = marshal.dumps(([os.fsencode(word) for word in command], *paths, limits))
+        argv, paths, *steps = (
+            [*map(os.fsencode, words)] for words in (command, (stdin, stdout, folder), *followers)
+        )
+        request = marshal.dumps((argv, *paths, limits, steps))
         try:
             with self.lock:
                 if self.aborted:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class Run(NamedTuple):
 
 
 class Runner:
+    can_fork = Backend.can_fork
+
     def __init__(self, proc: str = "/proc") -> None:
         self.backend = Backend(proc)
         self.scratch = make_scratch_folder()
@@ -63,6 +66,7 @@ class Runner:
         return path
 
     def spare(self, name: str) -> str:
+        """A name in the scratch folder, which an earlier run may have used."""
         return self.scratch + os.sep + name
 
     def run(
@@ -72,14 +76,18 @@ class Runner:
         limits: Limits,
         output_name: str = "output",
         warm: bool = False,
+        followers: Sequence[tuple[str, str, str]] = (),
     ) -> Run:
-        """With `warm`, a script for our own interpreter may be forked instead of started."""
+        """With `warm`, a script for our own interpreter is forked instead of started, if possible.
+
+        That fork then runs the followers, each a script with its stdin and stdout, until one fails.
+        """
         output, folder = self.path(output_name), self.spare("work")
         in_bytes = (limits.seconds, int(limits.memory_mb * MB), int(limits.output_mb * MB))
         warm = warm and command[0] == sys.executable and command[1].endswith(".py")
         make_empty(folder)
         status, cpu, wall, waited, memory, stderr = self.backend.execute(
-            command, stdin, output, folder, in_bytes, warm
+            command, stdin, output, folder, in_bytes, warm, followers
         )
         seconds = max(cpu, wall - waited)
         output_mb = os.path.getsize(output) / MB
@@ -123,7 +131,7 @@ def remove_folder(folder: str) -> None:
         os.chmod(folder, 0o700)
         for entry in list(os.scandir(folder)):
             # On Windows, a junction is a link that is_symlink() does not own up to.
-            is_link = entry.is_symlink() or getattr(os.lstat(entry), "st_reparse_tag", 0)
+            is_link = entry.is_symlink() or getattr(os.lstat(entry), "st_reparse_tag", False)
             if entry.is_dir() and not is_link:
                 remove_folder(entry.path)
             else:

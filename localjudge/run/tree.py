@@ -157,7 +157,8 @@ def descendants() -> list[tuple[int, int]]:
 
 
 def kilobytes(text: bytes, label: bytes) -> int:
-    return int((text.partition(b"\n" + label + b":")[2].split(None, 1) or [b"0"])[0])
+    words = text.partition(b"\n" + label + b":")[2].split(None, 1)
+    return int(words[0]) if words else 0
 
 
 def resident_memory(family: list[tuple[int, int]], known_peak: int) -> int:
@@ -172,4 +173,4 @@ def resident_memory(family: list[tuple[int, int]], known_peak: int) -> int:
     ]
     # A process that forks or ends meanwhile moves its share to others, so read twice.
     shares = [[kilobytes(read(f"/proc/{pid}/smaps_rollup"), b"Pss") for pid in own] for _ in "12"]
-    return max(largest, sum(map(min, *shares))) << 10
+    return max(largest, sum(min(a, b) for a, b in zip(shares[0], shares[1]))) << 10

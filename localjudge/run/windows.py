@@ -133,6 +133,8 @@ class StderrTail(threading.Thread):
 
 
 class Backend:
+    can_fork = False
+
     def __init__(self, proc: str) -> None:
         self.aborted = False
         kernel32.SetErrorMode(NO_ERROR_DIALOGS)  # inherited by what we start
@@ -144,7 +146,7 @@ class Backend:
         stdout: str,
         folder: str,
         limits: tuple[float, int, int],
-        warm: bool,
+        *_only_for_forks: object,
     ) -> tuple[int, float, float, float, int, bytes]:
         """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
         time_limit, memory_limit, output_limit = limits

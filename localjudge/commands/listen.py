@@ -1,0 +1,133 @@
+"""Add the problems that the Competitive Companion browser extension sends."""
+
+import errno
+import os
+import socket
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from itertools import count
+from socketserver import ThreadingTCPServer
+from typing import Any
+
+from localjudge import companion, find, scaffold, settings
+from localjudge.errors import JudgeError
+from localjudge.report import added
+from localjudge.report.terminal import screen
+
+MAX_BODY_BYTES = 32 << 20
+STALL_SECONDS = 5
+
+
+class Repository:
+    def __init__(self, root: str, commands: Sequence[str]) -> None:
+        self.root, self.commands = root, commands
+        self.lock = threading.Lock()  # a contest arrives as several requests at once
+
+    def add(self, problem: companion.Parsed) -> None:
+        with self.lock:
+            added.received(problem.settings.title, problem.warnings)
+            if folder := self.folder_with_source(problem.settings.source):
+                return added.already_there(folder)
+            base = companion.short_name(problem.settings)
+            names = (base + f"-{n}" * (n > 1) for n in count(1))
+            name = next(n for n in names if not scaffold.objection(self.root, n, self.commands))
+            paths = scaffold.create(self.root, name, problem.settings, problem.samples)
+            added.created(*paths, has_samples=bool(problem.samples))
+
+    def folder_with_source(self, source: str) -> str | None:
+        wanted = companion.identity(source)
+        for name in find.problem_names(self.root):
+            folder = os.path.join(self.root, "testdata", name)
+            with suppress(JudgeError):  # another problem's mistake is no reason to refuse this one
+                if companion.identity(settings.load(folder, {}).source) == wanted:
+                    return folder
+        return None
+
+
+class Server(ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 64
+    allow_reuse_address = sys.platform != "win32"  # there it would let two servers share a port
+
+    def __init__(self, host: str, port: int, repository: Repository) -> None:
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        self.repository = repository
+        super().__init__((host, port), Handler)
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        screen.error(f"dropped a request: {sys.exception()}")
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Server
+    timeout = STALL_SECONDS
+
+    def do_POST(self) -> None:
+        status, reason = self.refusal() or self.receive()
+        if status != HTTPStatus.OK:
+            screen.error(f"refused a request: {reason}")
+        body = reason.encode(errors="replace")
+        self.send_response(status)
+        self.send_header("Content-Type", "text/plain; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+        # Closing with a body unread would reset the connection, and lose the reply.
+        with suppress(OSError):
+            self.connection.shutdown(socket.SHUT_WR)
+            for _ in range(2 * MAX_BODY_BYTES >> 16):
+                if not self.rfile.read(1 << 16):
+                    break
+
+    def refusal(self) -> tuple[HTTPStatus, str] | None:
+        origin = self.headers.get("Origin", "").strip().lower()
+        length = self.headers.get("Content-Length", "").strip()
+        if origin == "null" or origin.startswith(("http:", "https:")):
+            return HTTPStatus.FORBIDDEN, "it comes from a web page, not from the extension"
+        if self.headers.get_content_type() != "application/json":
+            return HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "its Content-Type is not application/json"
+        if not length.isdecimal():
+            return HTTPStatus.LENGTH_REQUIRED, "it has no valid Content-Length"
+        if len(length) > 12 or int(length) > MAX_BODY_BYTES:
+            return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "it is over 32 MB"
+        return None
+
+    def receive(self) -> tuple[HTTPStatus, str]:
+        try:
+            problem = companion.parse(self.rfile.read(int(self.headers["Content-Length"])))
+        except JudgeError as error:
+            return HTTPStatus.BAD_REQUEST, str(error)
+        try:
+            self.server.repository.add(problem)
+        except (JudgeError, OSError) as error:
+            return HTTPStatus.INTERNAL_SERVER_ERROR, str(error)
+        return HTTPStatus.OK, ""
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Say nothing: the default would print the request line."""
+
+
+def main(root: str, port: int, commands: Sequence[str]) -> int:
+    repository = Repository(root, commands)
+    try:
+        server = Server("127.0.0.1", port, repository)
+    except OSError as error:
+        in_use = "it is in use, perhaps by another listen" * (error.errno == errno.EADDRINUSE)
+        raise JudgeError(
+            f"cannot listen on port {port}: {in_use or error.strerror}; choose another with --port"
+        ) from None
+    port = server.server_address[1]
+    # A browser may try localhost's IPv6 address first, and it has only 500 ms.
+    with suppress(OSError):
+        threading.Thread(target=Server("::1", port, repository).serve_forever, daemon=True).start()
+    added.listening(port, root)
+    with server:
+        try:
+            server.serve_forever()
+        finally:
+            repository.lock.acquire()  # let a problem that is being written be finished
+    return 0
