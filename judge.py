@@ -8,6 +8,6 @@ if __name__ == "__main__":
         sys.stderr.write("judge: needs Python 3.11 or later, not " + sys.version.split()[0] + "\n")
         sys.exit(2)
 
-    from localjudge.cli import main
+    from localjudge.entry import main
 
     sys.exit(main(home=os.path.dirname(os.path.abspath(__file__))))

@@ -208,12 +208,11 @@ def stop_on_signals() -> None:
             signal.signal(number, stop)
 
 
-def main(home: str | None = None) -> int:
-    """`home` is the repository to fall back on when the current folder is not in one."""
+def main(words: list[str], home: str | None) -> int:
     terminal.set_up()
     stop_on_signals()
     try:
-        return dispatch(sys.argv[1:], home)
+        return dispatch(words, home)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the flush at exit fails again
         return 141

@@ -1,98 +1,76 @@
 """Timus 1033, Labyrinth: the area of wall that a visitor can see.
 
 Source: https://acm.timus.ru/problem.aspx?space=1&num=1033
-Idea: put a ring of wall round the maze and flood it from both entrances. Each
-    place where a flooded cell meets a wall is one visible face. The ring also
-    shuts the entrances, so four of those faces are not really there.
+Idea: count the faces round all the empty cells. Fill in what can be reached
+    from either entrance, and count again: what is left is the sealed rooms.
+    The difference is what a visitor sees, less the four faces that are doors.
 Complexity: O(N^2) time and memory, which is linear in the input.
 """
 
 import sys
 
 FACE_AREA = 9
-ENTRANCE_FACES = 4
-EMPTY, WALL, SEEN = b".#o"
-
-
-class BadInput(Exception):
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(f"line {line}: {cause}")
+DOOR_FACES = 4
 
 
 def visible_area(rows: "list[bytes]") -> int:
-    # In one flat array, the neighbours of a cell are 1 and `width` away.
+    # One flat array with a ring of wall: 1 is empty, and neighbours are 1 or `width` away.
     width = len(rows) + 2
-    cells = bytearray(b"#" * (width + 1) + b"##".join(rows) + b"#" * (width + 1))
-    flood(cells, width, [width + 1, len(cells) - width - 2])
-    columns = [cells[start::width] for start in range(width)]
-    faces = sum(line.count(b"o#") + line.count(b"#o") for line in [cells, *columns])
-    return (faces - ENTRANCE_FACES) * FACE_AREA
+    edge = b"#" * (width + 1)
+    empty = bytearray(edge + b"##".join(rows) + edge).translate(bytes.maketrans(b"#.", b"\0\1"))
+    all_faces = faces(empty, width)
+    fill(empty, width, [width + 1, len(empty) - width - 2])
+    return (all_faces - faces(empty, width) - DOOR_FACES) * FACE_AREA
 
 
-def flood(cells: bytearray, width: int, frontier: "list[int]") -> None:
-    """Mark all that can be reached from the frontier, one step further each round."""
+def faces(empty: bytearray, width: int) -> int:
+    """A stretch of empty cells, along a row or a column, has a face at each end."""
+    columns = b"".join([empty[start::width] for start in range(width)])
+    return 2 * (empty + columns).count(b"\0\1")
+
+
+def fill(empty: bytearray, width: int, frontier: "list[int]") -> None:
+    """Flood from the frontier, one step further each round."""
     for cell in frontier:
-        cells[cell] = SEEN
+        empty[cell] = 0
     while frontier:
         reached = []
         for cell in frontier:
-            # Written out, because a loop over the four steps is a third slower.
-            if cells[(up := cell - width)] == EMPTY:
-                cells[up] = SEEN
-                reached.append(up)
-            if cells[(left := cell - 1)] == EMPTY:
-                cells[left] = SEEN
-                reached.append(left)
-            if cells[(right := cell + 1)] == EMPTY:
-                cells[right] = SEEN
-                reached.append(right)
-            if cells[(down := cell + width)] == EMPTY:
-                cells[down] = SEEN
-                reached.append(down)
+            for neighbour in cell - width, cell - 1, cell + 1, cell + width:
+                if empty[neighbour]:
+                    empty[neighbour] = 0
+                    reached.append(neighbour)
         frontier = reached
 
 
 def read_maze(data: bytes) -> "list[bytes]":
-    lines = filled_lines(data)
-    number, header = lines[0] if lines else (1, b"")
-    if not header.isdigit() or len(header) > 9 or int(header) < 3:
-        raise BadInput(number, "expected the size N, a whole number from 3 up")
-    size = int(header)
-    rows = [
-        checked_row(number, text, index, size)
-        for index, (number, text) in enumerate(lines[1 : size + 1])
-    ]
-    if len(rows) < size:
-        raise BadInput(lines[-1][0] + 1, f"too few rows: expected {size}, found {len(rows)}")
-    return rows
-
-
-def filled_lines(data: bytes) -> "list[tuple[int, bytes]]":
-    """The lines that are not blank, each with its number."""
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         data = data.decode("utf-16", "replace").encode()
-    if data[:3] == b"\xef\xbb\xbf":
-        data = data[3:]
-    lines = enumerate(map(bytes.strip, data.splitlines()), 1)
-    return [(number, text) for number, text in lines if text]
+    size = number = 0
+    rows: "list[bytes]" = []
+    for number, line in enumerate(data.replace(b"\xef\xbb\xbf", b"", 1).splitlines(), 1):
+        row = line.strip()
+        if row and not size:
+            size = int(row[:9]) if row.isdigit() else 0
+            require(size >= 3, number, "expected the size N, a whole number from 3 up")
+        elif row:
+            is_last = len(rows) == size - 1
+            if is_last and row[size:].lstrip() < b" ":
+                row = row[:size]  # a stray byte such as 0x1A may follow with no newline between
+            require(not row.strip(b".#"), number, "foreign character: a row holds only . and #")
+            require(len(row) == size, number, f"wrong row length: expected {size} cells")
+            is_blocked = row[-1:] == b"#" if is_last else not rows and row[:1] == b"#"
+            require(not is_blocked, number, "the entrance is blocked by a wall")
+            rows.append(row)
+            if is_last:
+                return rows
+    sys.exit(f"line {number + 1}: " + ("too few rows" if size else "the size N is missing"))
 
 
-def checked_row(number: int, row: bytes, index: int, size: int) -> bytes:
-    is_last = index == size - 1
-    if is_last and row[size:].lstrip()[:1] < b" ":
-        row = row[:size]  # a stray byte such as 0x1A may follow with no newline between
-    foreign = row.translate(None, b".#").decode(errors="replace")
-    if foreign:
-        raise BadInput(number, f"foreign character {foreign[0]!a}: a row holds only . and #")
-    if len(row) != size:
-        raise BadInput(number, f"wrong row length: expected {size} cells, found {len(row)}")
-    if (index == 0 and row[0] == WALL) or (is_last and row[-1] == WALL):
-        raise BadInput(number, "the entrance is blocked by a wall")
-    return row
+def require(condition: bool, line: int, complaint: str) -> None:
+    if not condition:
+        sys.exit(f"line {line}: {complaint}")
 
 
 if __name__ == "__main__":
-    try:
-        print(visible_area(read_maze(sys.stdin.buffer.read())))
-    except BadInput as error:
-        sys.exit(str(error))
+    print(visible_area(read_maze(sys.stdin.buffer.read())))

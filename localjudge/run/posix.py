@@ -4,8 +4,8 @@ import marshal
 import os
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from localjudge.errors import JudgeError
 
@@ -21,6 +21,7 @@ BOOT = (
 
 class Launcher:
     def __init__(self, proc: str, warm: bool) -> None:
+        self.recipe = proc, warm, dict(os.environ)
         flags, module = ("-P", "warm") if warm else ("-IS", "launcher")
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
@@ -39,6 +40,37 @@ class Launcher:
         os.close(their_output)
         self.requests = os.fdopen(requests, "wb")
         self.replies = os.fdopen(replies, "rb")
+
+    def hang_up(self) -> None:
+        """The launcher answers this by killing its run and exiting."""
+        with suppress(BrokenPipeError):
+            self.requests.close()
+
+    def close(self) -> None:
+        self.hang_up()
+        os.waitpid(self.pid, 0)
+        self.replies.close()
+
+
+spares: list[Launcher] = []
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Let one launcher boot on another core while the judge is still importing."""
+    spares.append(Launcher("/proc", warm=False))
+    try:
+        yield
+    finally:
+        while spares:
+            spares.pop().close()
+
+
+def obtain_launcher(proc: str, warm: bool) -> Launcher:
+    with suppress(IndexError):  # there is none, or another thread took it first
+        if spares[0].recipe == (proc, warm, dict(os.environ)):
+            return spares.pop()
+    return Launcher(proc, warm)
 
 
 class Backend:
@@ -70,7 +102,7 @@ class Backend:
                 if self.aborted:
                     raise EOFError
                 if warm not in self.launchers:
-                    self.launchers[warm] = Launcher(self.proc, warm)
+                    self.launchers[warm] = obtain_launcher(self.proc, warm)
                 launcher = self.launchers[warm]
                 launcher.requests.write(request)
                 launcher.requests.flush()
@@ -85,14 +117,12 @@ class Backend:
         with self.lock:
             self.aborted = True
             for launcher in self.launchers.values():
-                with suppress(BrokenPipeError):
-                    launcher.requests.close()
+                launcher.hang_up()
 
     def close(self) -> None:
         self.abort()
         for launcher in self.launchers.values():
-            os.waitpid(launcher.pid, 0)
-            launcher.replies.close()
+            launcher.close()
 
 
 def describe_status(status: int) -> str:

@@ -7,11 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from localjudge.errors import JudgeError
-
-if sys.platform == "win32":
-    from localjudge.run.windows import Backend, describe_status
-else:
-    from localjudge.run.posix import Backend, describe_status
+from localjudge.run.system import Backend, describe_status
 
 MB = 1 << 20
 
