@@ -47,7 +47,7 @@ def read_maze(data: bytes) -> "list[bytes]":
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         data = data.decode("utf-16", "replace").encode()
     size = number = 0
-    rows: "list[bytes]" = []
+    rows: list[bytes] = []
     for number, line in enumerate(data.replace(b"\xef\xbb\xbf", b"", 1).splitlines(), 1):
         row = line.strip()
         if row and not size:

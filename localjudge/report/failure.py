@@ -5,7 +5,8 @@ import unicodedata
 
 from localjudge.casefile import clean_chunks
 from localjudge.difference import Difference, Excerpt
-from localjudge.report.terminal import escaped, paint, safe
+from localjudge.find import shown
+from localjudge.report.terminal import counted, escaped, paint, safe
 from localjudge.verdict import Result
 
 WIDTH = 74
@@ -36,8 +37,6 @@ def input_lines(path: str) -> list[str]:
     data = next(clean_chunks(path), b"")
     lines = data.removesuffix(b"\n").split(b"\n")
     if len(lines) > SHORT_INPUT_LINES or max(map(len, lines)) > 2 * WIDTH:
-        from localjudge.find import shown
-
         return [f"input: {safe(shown(path))} (too long to show)"]
     return block("input", data, SHORT_INPUT_LINES)
 
@@ -54,7 +53,7 @@ def block(title: str, data: bytes, most_lines: int) -> list[str]:
     lines = data.removesuffix(b"\n").split(b"\n")
     body = [clipped(safe(line[: 4 * WIDTH]), WIDTH - 2) for line in lines[:most_lines]]
     if len(lines) > most_lines:
-        body.append(paint(f"({len(lines) - most_lines:,} more lines)", "dim"))
+        body.append(paint(f"({counted(len(lines) - most_lines, 'line')} left out)", "dim"))
     return [f"{title}:", *(f"  {line}".rstrip() for line in body)]
 
 
@@ -91,7 +90,7 @@ def column(title: str, side: Excerpt, gutter: int, width: int, spell_out: bool) 
         f"> {side.line:{gutter}} {clipped(before + after, width)}",
         " " * (gutter + 3 + columns_taken(before)) + "^",
         *[*below, "", ""][:2],
-        f"  ({left_out:,} of {side.total_lines:,} lines left out)" * (left_out > 0),
+        f"  ({counted(left_out, 'line')} left out)" * (left_out > 0),
     ]
 
 

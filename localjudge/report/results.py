@@ -15,10 +15,6 @@ def badge(verdict: str) -> str:
     return paint(verdict.ljust(3), {"AC": "green", "JE": "yellow"}.get(verdict, "red"))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
-
-
 class TextReport:
     """Prints each solution's lines as soon as its last case is in."""
 

@@ -1,25 +1,14 @@
 """The report of a stress run, as text or as JSON."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from localjudge.find import Problem, shown
 from localjudge.report import failure as explain
-from localjudge.report.results import badge, counted
-from localjudge.report.terminal import own_command, safe, screen
-from localjudge.verdict import Result
+from localjudge.report.results import badge
+from localjudge.report.terminal import counted, own_command, safe, screen
+from localjudge.stress.trial import Failure
 
 MOST_LINES = 40
-
-
-class Failure(NamedTuple):
-    seed: int
-    result: Result
-    input: bytes
-    expected: bytes
-    output: bytes
-    note: str = ""  # how the shrinking went
-    saved_as: str | None = None
 
 
 def passed(problem: Problem, seeds: range, seconds: float) -> None:

@@ -5,6 +5,8 @@ import os
 import sys
 import time
 
+from localjudge.find import shown
+
 WIDTH = 80
 COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2}
 NAMED_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -43,6 +45,10 @@ def is_visible(character: str) -> bool:
 
     is_mark = unicodedata.category(character) in ("Mn", "Me")
     return character.isprintable() and not is_mark and character not in BLANK_LETTERS
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
 
 
 def is_live() -> bool:
@@ -92,8 +98,6 @@ screen = Screen()
 
 def own_command(*arguments: str) -> str:
     """A command line for the judge, started the way that this one was, ready to paste."""
-    from localjudge.find import shown
-
     script = shown(os.path.abspath(sys.argv[0]))
     is_script = script.endswith(".py")
     words = [*([python_name(), script] if is_script else ["judge"]), *arguments]

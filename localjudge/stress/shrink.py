@@ -12,7 +12,8 @@ from itertools import chain, groupby, islice, product
 Lines = list[str]
 Move = Callable[[Lines, int], Iterator[Lines]]
 # Given texts in order, returns the first that is valid and fails in the same way, with its index.
-Oracle = Callable[[Iterable[str]], tuple[int, str] | None]
+# None stands for a proposal that was no simpler: the oracle sees it only to watch the clock.
+Oracle = Callable[[Iterable[str | None]], tuple[int, str] | None]
 
 INTEGER = re.compile(r"(?<!\S)-?[0-9]{1,100}(?!\S)")
 PLAINEST_FIRST = ".0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -40,12 +41,11 @@ def exhaust(move: Move, size: int, text: str, first_failing: Oracle) -> str:
     return text
 
 
-def proposals(move: Move, size: int, text: str) -> Iterator[str]:
+def proposals(move: Move, size: int, text: str) -> Iterator[str | None]:
     ending = "\n" * text.endswith("\n")
     for lines in move(text.removesuffix("\n").split("\n"), size):
         proposal = "\n".join(lines) + ending
-        if is_simpler(proposal, text):
-            yield proposal
+        yield proposal if is_simpler(proposal, text) else None
 
 
 def is_simpler(text: str, other: str) -> bool:
@@ -181,15 +181,27 @@ def flatten_numbers(lines: Lines, size: int) -> Iterator[Lines]:
 
 
 def flatten_characters(lines: Lines, size: int) -> Iterator[Lines]:
-    """Overwrite a stretch with a plain character that its own lines use already."""
+    """Overwrite a stretch with one of the plainest characters in use. Numbers are spared."""
     text = "\n".join(lines)
-    for start in range(0, len(text), size):
-        line_start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", start + size)
-        nearby = set(text[line_start : line_end if line_end >= 0 else None])
-        dots = {"."} if "." in text else set()
-        for filler in sorted((nearby | dots) - {" ", "\n"}, key=plainness)[:2]:
-            stretch = re.sub(r"\S", filler.replace("\\", r"\\"), text[start : start + size])
-            yield (text[:start] + stretch + text[start + size :]).split("\n")
+    masked = "\n".join(map(numbers_blanked, lines))
+    places = [index for index, character in enumerate(masked) if not character.isspace()]
+    kinds = groupby(sorted({text[index] for index in places}, key=plainness), key=kind_of)
+    fillers = [next(characters) for _, characters in kinds]
+    for start, filler in product(starts(len(places), size), fillers):
+        characters = list(text)
+        for index in places[start : start + size]:
+            if kind_of(text[index]) == kind_of(filler) or filler == ".":
+                characters[index] = filler
+        yield "".join(characters).split("\n")
+
+
+def numbers_blanked(line: str) -> str:
+    is_binary = not line.strip("01")  # more likely a string, or a row of a grid
+    return line if is_binary else INTEGER.sub(lambda number: " " * len(number[0]), line)
+
+
+def kind_of(character: str) -> tuple[bool, ...]:
+    return character == ".", character.isdigit(), character.islower(), character.isupper()
 
 
 def lower_numbers(lines: Lines, _size: int) -> Iterator[Lines]:

@@ -1,0 +1,111 @@
+"""Search for a smaller failure, within a budget."""
+
+import time
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import TypeGuard
+
+from localjudge import helpers
+from localjudge.helpers import HelperFailed
+from localjudge.pool import Pool
+from localjudge.report.terminal import screen
+from localjudge.run.runner import Runner
+from localjudge.stress.shrink import shrink
+from localjudge.stress.trial import Failure, Trial
+
+# Counting attempts ends a hard shrink at the same input on any machine; the clock is a backstop.
+SHRINK_ATTEMPTS = 2500
+TIMEOUT_COST = 250
+SHRINK_SECONDS = 30
+
+
+def minimised(pool: Pool, trial: Trial, failure: Failure, seeds: range) -> Failure:
+    culprit = failure.result.task.solution
+    trial = trial._replace(tasks=[task for task in trial.tasks if task.solution == culprit])
+    shrinker = Shrinker(pool, trial, failure)
+    no_validator = helpers.missing(trial.problem, "validate.py")
+    if not no_validator:
+        smallest = shrinker.by_editing()
+        note = f"shrunk from {len(failure.input):,} bytes" * (smallest.input != failure.input)
+    else:
+        smallest = shrinker.by_choosing(range(failure.seed + 1, seeds.stop))
+        note = f"not shrunk; for that, {no_validator}"
+    if not shrinker.may_go_on():
+        note = f"{note or 'not shrunk'}; stopped early, so a smaller input may exist"
+    return smallest._replace(note=note)
+
+
+class Shrinker:
+    def __init__(self, pool: Pool, trial: Trial, original: Failure) -> None:
+        self.pool, self.trial, self.original = pool, trial, original
+        self.deadline = time.monotonic() + SHRINK_SECONDS
+        self.attempts_left = SHRINK_ATTEMPTS
+        self.refused: set[int] = set()
+        self.warm = True
+
+    def may_go_on(self, _item: object = None) -> bool:
+        return self.attempts_left > 0 and time.monotonic() < self.deadline
+
+    def charge(self, failure: Failure | None) -> None:
+        is_slow = failure is not None and failure.result.verdict == "TLE"
+        self.attempts_left -= TIMEOUT_COST if is_slow else 1
+
+    def is_alike(self, failure: Failure | None) -> TypeGuard[Failure]:
+        return failure is not None and failure.result.verdict == self.original.result.verdict
+
+    def attempt(self, runner: Runner, source: int | str) -> Failure | None:
+        """Try a seed or a text. One that a helper refuses is simply no failure."""
+        seed = source if isinstance(source, int) else self.original.seed
+        if isinstance(source, str):
+            text, source = source, runner.path("candidate")
+            with open(source, "wb") as file:
+                file.write(text.encode(errors="surrogateescape"))
+        try:
+            return self.trial.attempt(runner, source, seed, self.warm)
+        except HelperFailed:
+            return None
+
+    def confirmed(self, source: int | str) -> Failure | None:
+        self.pool.settle()
+        self.warm = False
+        failure = self.pool.call(self.attempt, source)
+        return failure if self.is_alike(failure) else None
+
+    def by_editing(self) -> Failure:
+        """Shrink in forks if they show the failure, and if a fresh process agrees at the end."""
+        text = self.original.input.decode(errors="surrogateescape")
+        if self.is_alike(self.pool.call(self.attempt, text)):
+            smallest = self.confirmed(shrink(text, self.first_failing))
+            if smallest:
+                return smallest
+        self.warm, self.refused = False, set()
+        return self.confirmed(shrink(text, self.first_failing)) or self.original
+
+    def first_failing(self, texts: Iterable[str | None]) -> tuple[int, str] | None:
+        def is_new(text: str) -> bool:
+            return hash(text) not in self.refused
+
+        def attempt(runner: Runner, item: tuple[int, str]) -> tuple[int, str, Failure | None]:
+            return *item, self.attempt(runner, item[1])
+
+        numbered = enumerate(takewhile(self.may_go_on, texts) if self.may_go_on() else [])
+        candidates = ((index, text) for index, text in numbered if text and is_new(text))
+        for index, text, failure in self.pool.map(attempt, candidates):
+            if is_new(text):  # a repeat may have been drawn before its twin was refused
+                self.charge(failure)
+            if self.is_alike(failure):
+                screen.status(f"shrinking: {len(text):,} characters")
+                return index, text
+            if not self.may_go_on():
+                break
+            self.refused.add(hash(text))
+        return None
+
+    def by_choosing(self, seeds: range) -> Failure:
+        """With no validator, only generated inputs can be trusted: keep the shortest that fails."""
+        smallest = self.original
+        for failure in takewhile(self.may_go_on, self.pool.map(self.attempt, seeds[:100])):
+            self.charge(failure)
+            if self.is_alike(failure) and len(failure.input) < len(smallest.input):
+                smallest = failure
+        return self.confirmed(smallest.seed) or self.original

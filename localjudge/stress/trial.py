@@ -1,0 +1,73 @@
+"""Put one input through the helpers and the solutions."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from localjudge import casefile, find, helpers
+from localjudge.errors import JudgeError
+from localjudge.find import Problem
+from localjudge.helpers import HelperFailed
+from localjudge.run.runner import Runner
+from localjudge.verdict import Result, Task, judge
+
+START_UP_SECONDS = 0.15  # generous
+
+
+class Failure(NamedTuple):
+    seed: int
+    result: Result
+    input: bytes
+    expected: bytes
+    output: bytes
+    note: str = ""  # how the shrinking went
+    saved_as: str | None = None
+
+
+class Trial(NamedTuple):
+    """Puts one input through the validator, the brute force and some solutions."""
+
+    problem: Problem
+    tasks: list[Task]
+
+    def on_seed(self, runner: Runner, seed: int) -> Failure | None:
+        """A forked run can clear an input, but only a fresh process may condemn one."""
+        with suppress(HelperFailed):
+            if runner.can_fork and not self.attempt(runner, seed, seed, warm=True):
+                return None
+        try:
+            return self.attempt(runner, seed, seed, warm=False)
+        except HelperFailed as error:
+            generator = find.shown(helpers.path_of(self.problem, "gen.py"))
+            raise JudgeError(f"with seed {seed} of {generator}:\n{error}") from None
+
+    def attempt(self, runner: Runner, source: int | str, seed: int, warm: bool) -> Failure | None:
+        case = helpers.prepare_case(runner, self.problem, source, warm)
+        for task in self.tasks:
+            task = task._replace(case=case)
+            result = judge(runner, task, warm)
+            if warm and result.verdict == "AC" and is_near_a_limit(result):
+                result = judge(runner, task)
+            if result.verdict == "JE":
+                raise HelperFailed(result.message)
+            if result.run and result.verdict != "AC":
+                files = (case.input, case.answer, result.run.output)
+                given, expected, output = map(self.contents, files)
+                return Failure(seed, result, given, expected, output)
+        return None
+
+    def contents(self, path: str) -> bytes:
+        """Read now, because the runner's next run reuses the file."""
+        with open(path, "rb") as file:
+            stream = casefile.chunks(file)
+            is_raw = self.problem.settings.raw
+            return b"".join(stream if is_raw else casefile.with_unix_line_ends(stream))
+
+
+def is_near_a_limit(result: Result) -> bool:
+    """A fork is spared the start-up's time and memory, which could be what breaks a limit."""
+    run, limits = result.run, result.task.problem.settings
+    assert run
+    return (
+        run.seconds + START_UP_SECONDS > limits.time_limit
+        or run.memory_mb > limits.memory_limit / 2
+    )

@@ -1,0 +1,193 @@
+"""Ways to drive the product as a user does: through processes, files and terminals."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import shutil
+import subprocess
+import sys
+import termios
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+JUDGE = [sys.executable, str(ROOT / "judge.py")]
+ADD = "print(sum(map(int, input().split())))\n"
+BURN = (
+    "import time\n"
+    "def burn(seconds):\n"
+    "    end = time.process_time() + seconds\n"
+    "    while time.process_time() < end: pass\n"
+)
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def solve(name, data, *arguments, **options):
+    command = [sys.executable, ROOT / "solutions" / f"{name}.py", *arguments]
+    data = data.encode() if isinstance(data, str) else data
+    return subprocess.run(command, input=data, capture_output=True, **options)
+
+
+def assert_refused(done, *phrases):
+    assert done.returncode != 0
+    assert done.stdout == b""
+    (line,) = done.stderr.decode().splitlines()
+    for phrase in phrases:
+        assert phrase in line
+
+
+def resaved(text):
+    """The same text as editors and shells save it."""
+    return {
+        "bom": text.encode("utf-8-sig"),
+        "utf-16": text.replace("\n", "\r\n").encode("utf-16"),
+        "utf-16-be": ("\ufeff" + text).encode("utf-16-be"),
+        "crlf": text.replace("\n", "\r\n").encode(),
+        "trailing blanks": text.replace("\n", " \t\n").encode(),
+        "blank lines": ("\n" + text.replace("\n", "\n\n")).encode(),
+        "no last newline": text.rstrip("\n").encode(),
+    }
+
+
+def wait_for(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return value
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Repository:
+    def __init__(self, folder):
+        self.root, self.scratch = folder / "repo", folder / "scratch"
+        self.root.mkdir()
+        self.scratch.mkdir()
+        self.environment = {**os.environ, "TMPDIR": str(self.scratch), "TERM": "xterm"}
+        for name in ("NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
+            self.environment.pop(name, None)
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def script(self, name, source):
+        return self.write(name, textwrap.dedent(source))
+
+    def solution(self, source, name="add"):
+        return self.script(f"solutions/{name}.py", source)
+
+    def case(self, name, given, answer):
+        self.write(f"testdata/{name}.in", given)
+        self.write(f"testdata/{name}.out", answer)
+
+    def native(self, source):
+        program = self.root / "add"
+        subprocess.run(["cc", "-w", "-o", program, self.write("add.c", source)], check=True)
+        return str(program)
+
+    def copy_problem(self, name):
+        shutil.copytree(ROOT / "testdata" / name, self.root / "testdata" / name)
+        shutil.copy(ROOT / "solutions" / f"{name}.py", self.root / "solutions")
+
+    def judge(self, *arguments, **options):
+        options = {"cwd": self.root, "env": self.environment, "encoding": "utf-8", **options}
+        return subprocess.run([*JUDGE, *arguments], capture_output=True, **options)
+
+    def start(self, *arguments):
+        return Session([*JUDGE, *arguments], cwd=self.root, env=self.environment)
+
+    def results(self, *arguments):
+        done = self.judge("--json", *arguments)
+        assert done.stderr == ""
+        return json.loads(done.stdout)["results"]
+
+    def verdicts(self, *arguments):
+        return [result["verdict"] for result in self.results(*arguments)]
+
+    def result_of(self, source, *arguments):
+        self.solution(source)
+        (result,) = self.results(*arguments)
+        return result
+
+    def error(self, *arguments):
+        done = self.judge(*arguments)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "Traceback (most recent call last)" not in done.stderr.split("\n")[0]
+        return done.stderr
+
+    def files(self):
+        paths = (path for path in self.root.parent.rglob("*") if path.is_file())
+        return {path: path.read_bytes() for path in paths}
+
+
+class Session:
+    """A running program to talk to, through pipes or through a real pseudo-terminal."""
+
+    def __init__(self, command, terminal=False, **options):
+        if terminal:
+            self.reader, theirs = pty.openpty()
+            self.writer, ends = os.dup(self.reader), (theirs, os.dup(theirs))
+            options["preexec_fn"] = lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+        else:
+            (stdin, self.writer), (self.reader, stdout) = os.pipe(), os.pipe()
+            ends = stdin, stdout
+        self.process = subprocess.Popen(
+            command,
+            stdin=ends[0],
+            stdout=ends[1],
+            stderr=ends[1],
+            start_new_session=True,
+            **options,
+        )
+        for end in ends:
+            os.close(end)
+        self.unread = b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+        os.close(self.reader)
+        os.close(self.writer)
+
+    def type(self, text):
+        os.write(self.writer, text.encode())
+
+    def receive(self):
+        assert select.select([self.reader], [], [], 20)[0], f"silence after {self.unread}"
+        try:
+            data = os.read(self.reader, 1 << 16)
+        except OSError:  # how a pseudo-terminal ends
+            data = b""
+        self.unread += data
+        return data
+
+    def until(self, marker):
+        while marker.encode() not in self.unread:
+            assert self.receive(), f"ended after {self.unread}"
+        text, found, self.unread = self.unread.partition(marker.encode())
+        return (text + found).decode().replace("\r\n", "\n")
+
+    def finish(self):
+        while self.receive():
+            pass
+        return self.process.wait(), self.unread.decode().replace("\r\n", "\n")

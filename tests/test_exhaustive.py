@@ -1,0 +1,68 @@
+"""Every small input, in process, against the brute force."""
+
+import io
+import sys
+from functools import cache
+from itertools import product
+
+import pytest
+from support import ROOT
+
+
+@cache
+def compiled(script):
+    return compile((ROOT / script).read_text(), script, "exec")
+
+
+def output_of(script, text):
+    stdin, stdout = (io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (text.encode(), b""))
+    saved = sys.stdin, sys.stdout, sys.argv
+    sys.stdin, sys.stdout, sys.argv = stdin, stdout, [script]
+    try:
+        exec(compiled(script), {"__name__": "__main__", "open": lambda _descriptor: stdin})
+    except SystemExit as stop:
+        if stop.code:
+            return None
+    finally:
+        sys.stdin, sys.stdout, sys.argv = saved
+    stdout.flush()
+    return stdout.buffer.getvalue()
+
+
+def grids(height, width, symbols):
+    rows = ["".join(cells) + "\n" for cells in product(symbols, repeat=width)]
+    return map("".join, product(rows, repeat=height))
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_every_maze(size):
+    mazes = [f"{size}\n{grid}" for grid in grids(size, size, ".#") if grid[0] == grid[-2] == "."]
+    assert len(mazes) == 2 ** (size * size - 2)
+    for maze in mazes:
+        answer = output_of("testdata/timus1033/brute.py", maze)
+        assert answer and output_of("solutions/timus1033.py", maze) == answer, maze
+
+
+@pytest.mark.parametrize(("height", "width"), list(product(range(1, 5), repeat=2)))
+def test_every_chest_layout(height, width):
+    legal = 0
+    for grid in grids(height, width, ".C"):
+        if "CCC" in grid and height * width > 9:
+            continue  # plainly illegal, and most of the larger grids
+        if output_of("testdata/chests/validate.py", grid) is None:
+            assert output_of("solutions/chests.py", grid) is None, grid
+            continue
+        legal += 1
+        answer = output_of("testdata/chests/brute.py", grid)
+        assert answer and output_of("solutions/chests.py", grid) == answer, grid
+        assert output_of("solutions/chests_golf.py", grid) == answer, grid
+    assert legal > height * width
+
+
+@pytest.mark.parametrize(("height", "width"), list(product(range(1, 4), repeat=2)))
+def test_every_two_letter_grid_with_every_short_word(height, width):
+    words = "".join(word for length in (1, 2, 3) for word in grids(1, length, "ab"))
+    for grid in grids(height, width, "AB"):
+        puzzle = f"{grid}-\n{words}"
+        answer = output_of("testdata/wordsearch/brute.py", puzzle)
+        assert answer and output_of("solutions/wordsearch.py", puzzle) == answer, grid

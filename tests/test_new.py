@@ -1,0 +1,52 @@
+import pytest
+from support import ADD
+
+
+def test_a_new_problem_passes_only_once_it_is_filled_in(repo):
+    before = repo.files().keys()
+    done = repo.judge("new", "sum")
+    assert done.returncode == 0
+    assert "testdata/sum/sample.in" in done.stdout
+    assert {str(path.relative_to(repo.root)) for path in repo.files().keys() - before} == {
+        "solutions/sum.py",
+        "testdata/sum/problem.toml",
+        "testdata/sum/sample.in",
+        "testdata/sum/sample.out",
+    }
+    template = (repo.root / "solutions/sum.py").read_text()
+    repo.solution("", "sum")
+    assert "still blank" in repo.results("sum")[0]["message"]
+    repo.case("sum/sample", "1 2\n", "")
+    repo.solution(template, "sum")
+    assert repo.verdicts("sum") == ["RE"]
+    repo.case("sum/sample", "1 2\n", "3\n")
+    repo.solution(template.replace("raise NotImplementedError", "return 3 or "), "sum")
+    assert repo.judge("verify", "sum").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("add", "already exists"),
+        ("ADD", "already exists"),
+        ("add_fast", "would take solutions/add_fast_io.py"),
+        ("stress", "command"),
+        ("random", "shadow"),
+        ("cProfile", "shadow"),
+        *((name, "not a safe") for name in ("../x", "a b", "a.py", "", "NUL", "x" * 99, "a\n")),
+    ],
+)
+def test_a_bad_name_changes_nothing(repo, name, phrase):
+    repo.solution(ADD, "add_fast_io")
+    before = repo.files()
+    assert phrase in repo.error("new", name)
+    assert repo.files() == before
+
+
+def test_a_failure_halfway_leaves_nothing(repo):
+    (repo.root / "solutions").rmdir()
+    repo.write("solutions", "a file in the way")
+    before = repo.files()
+    assert "solutions" in repo.error("new", "sum")
+    assert repo.files() == before
+    assert not (repo.root / "testdata/sum").exists()

@@ -1,0 +1,276 @@
+"""What a solution can do to its judge, and the verdict that it must get."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from support import ADD, BURN, is_running, needs, wait_for
+
+from localjudge.run.runner import Limits, Runner
+
+LIMITS = Limits(1, 64, 64)
+HOLD = "import time; held = b'x' * ({} << 20); time.sleep({})"
+
+
+def in_child(source):
+    return f"import subprocess, sys\nchild = subprocess.Popen([sys.executable, '-c', {source!r}])\n"
+
+
+def noting_pid(path):
+    return f"import os\nopen({str(path)!r}, 'a').write(f'{{os.getpid()}} ')\n"
+
+
+@pytest.fixture
+def pids(tmp_path):
+    """A file for processes to sign, none of which may outlive the test."""
+    path = tmp_path / "pids"
+    path.touch()
+    yield path
+    signed = path.read_text().split()
+    assert signed
+    assert [pid for pid in signed if is_running(pid)] == []
+
+
+@contextmanager
+def running(proc="/proc"):
+    runner = Runner(proc)
+    try:
+        yield lambda *command, limits=LIMITS: runner.run(command, os.devnull, limits)
+    finally:
+        runner.close()
+
+
+@pytest.mark.parametrize("prelude", ["", "signal.signal(signal.SIGTERM, signal.SIG_IGN)\n"])
+def test_an_endless_loop_is_killed_and_the_next_case_runs(repo, pids, prelude):
+    repo.case("add/two", "0\n", "3\n")
+    loop = "forever = input() != '0'\nwhile forever: pass\nprint(3)"
+    repo.solution(f"import signal\n{noting_pid(pids)}{prelude}{loop}")
+    looped, after = repo.results("--jobs", "1", "--time-limit", "0.4")
+    assert (looped["verdict"], after["verdict"]) == ("TLE", "AC")
+    assert looped["cpu_seconds"] < 0.8
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import time; time.sleep(1.5)\n",
+        "import os, signal; os.kill(os.getpid(), signal.SIGSTOP)\n",
+        "import os, time; os.close(1); os.close(2); time.sleep(1.5)\n",
+        in_child(BURN + "burn(1.5)") + "child.wait()\n",
+    ],
+    ids=["sleeps", "stops itself", "closes its streams", "has a child work"],
+)
+def test_too_slow(repo, source):
+    assert repo.result_of(source + ADD)["verdict"] == "TLE"
+
+
+def test_the_cpu_time_of_parallel_children_adds_up(repo):
+    source = in_child(BURN + "burn(0.4)") * 3 + "import os\nfor _ in range(3): os.wait()\n"
+    assert repo.result_of(source + ADD)["verdict"] == "TLE"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        BURN + "burn(0.5)\n",
+        in_child(BURN + "burn(0.4)") + "child.wait()\n",
+        "import os\nos.system('for i in $(seq 200); do /bin/true; done')\n",
+    ],
+    ids=["itself", "in a child", "in many short children"],
+)
+def test_waiting_for_a_core_does_not_count(repo, source):
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(usable)[:2])
+    busy = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(8)]
+    try:
+        assert repo.result_of(source + ADD)["verdict"] == "AC"
+    finally:
+        os.sched_setaffinity(0, usable)
+        for process in busy:
+            process.kill()
+            process.wait()
+
+
+def test_verdicts_do_not_change_with_more_jobs_than_cores(repo):
+    for number in range(9):
+        repo.case(f"add/{number}", "2 1\n", "3\n")
+    repo.solution(
+        f"{BURN}import time\nburn(0.3) if input() == '2 1' else time.sleep(1.5)\nprint(3)"
+    )
+    assert repo.verdicts("--jobs", "10") == ["AC"] * 9 + ["TLE"]
+
+
+@pytest.mark.parametrize("detach", ["pass", "os.setsid(); os.fork() and os._exit(0)"])
+def test_a_child_left_holding_stdout_is_killed(repo, pids, detach):
+    source = f"""
+        import os, time
+        ready, signal_ready = os.pipe()
+        if not os.fork():
+            {detach}
+            exec({noting_pid(pids)!r})
+            os.write(signal_ready, b"!")
+            time.sleep(300)
+        os.read(ready, 1)
+        print(3)
+    """
+    assert repo.result_of(source)["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "len(b'x' * (200 << 20))\n",
+        "held = []\nwhile True: held.append(b'x' * 100000)\n",
+        "held = b'x' * (70 << 20); raise SystemExit(1)\n",
+        in_child(HOLD.format(200, 0)) + "child.wait()\n",
+        in_child(HOLD.format(30, 9)) * 3 + "child.wait()\n",
+    ],
+    ids=["briefly", "without end", "and crashes", "in a child", "across children"],
+)
+def test_too_much_memory(repo, source):
+    result = repo.result_of(source + ADD, "--time-limit", "5")
+    assert result["verdict"] == "MLE"
+    assert 64 < result["memory_mb"] < 500
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import mmap; untouched = mmap.mmap(-1, 1 << 30)\n",
+        "import os, time; held = b'x' * (35 << 20)\n"
+        "os.wait() if os.fork() else (time.sleep(0.1), os._exit(0))\n",
+        "import subprocess; held = b'x' * (35 << 20)\nfor _ in range(99): subprocess.run('true')\n",
+    ],
+    ids=["mapped but untouched", "shared with a fork", "shared until exec"],
+)
+def test_memory_that_does_not_count(repo, source):
+    assert repo.result_of(source + ADD, "--time-limit", "5")["verdict"] == "AC"
+
+
+@needs("time")
+@pytest.mark.parametrize("command", [["/bin/true"], [sys.executable, "-c", HOLD.format(30, 0)]])
+def test_peak_memory_agrees_with_gnu_time_however_large_the_judge(command):
+    reference = subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True)
+    ballast = b"x" * (200 << 20)
+    with running() as run:
+        assert abs(run(*command).memory_mb - int(reference.stderr) / 1024) < 5
+    del ballast
+
+
+@needs("cc")
+def test_the_stack_may_grow_to_the_memory_limit(repo):
+    program = """#include <stdio.h>
+        int down(int n) { return n ? down(n - 1) + 1 : 0; }
+        int main() { printf("%d\\n", down(DEPTH) - DEPTH + 3); }"""
+    assert repo.verdicts(repo.native(program.replace("DEPTH", "1000000"))) == ["AC"]
+    assert repo.verdicts(repo.native(program.replace("DEPTH", "100000000"))) == ["MLE"]
+
+
+def test_endless_output_is_stopped_early():
+    with running() as run:
+        flood = run("/usr/bin/yes", limits=Limits(5, 64, 1))
+    assert flood.failure(Limits(5, 64, 1))[0] == "OLE"
+    assert flood.output_mb < 200
+
+
+def test_the_output_limit_is_exact(repo):
+    source = "print('3'.ljust((1 << 20) + {}))"
+    assert repo.result_of(source.format(-1), "--output-limit", "1")["verdict"] == "AC"
+    assert repo.result_of(source.format(0), "--output-limit", "1")["verdict"] == "OLE"
+
+
+def test_only_the_tail_of_stderr_is_kept_and_it_is_shown_on_request(repo):
+    flood = (
+        "import os\nfor _ in range(100): os.write(2, b'.' * (1 << 20))\nos.write(2, b'\\nbye')\n"
+    )
+    repo.solution(flood + ADD)
+    quiet, verbose = repo.judge(), repo.judge("--verbose")
+    assert quiet.returncode == verbose.returncode == 0
+    assert "bye" not in quiet.stdout
+    assert "bye" in verbose.stdout
+    assert len(verbose.stdout) < 4000
+
+
+def test_a_right_answer_with_a_bad_exit_is_a_runtime_error(repo):
+    repo.solution(ADD + "1 / 0")
+    done = repo.judge()
+    assert done.returncode == 1
+    for phrase in ("RE", "exited with status 1", "Traceback", "ZeroDivisionError"):
+        assert phrase in done.stdout
+
+
+def test_a_segfault_is_named_and_leaves_no_core(repo):
+    source = """
+        import ctypes, resource
+        assert resource.getrlimit(resource.RLIMIT_CORE)[0] == 0
+        ctypes.string_at(0)
+    """
+    result = repo.result_of(source)
+    assert result["verdict"] == "RE"
+    assert "SIGSEGV" in result["message"]
+
+
+def test_a_large_input_may_go_unread(repo):
+    repo.case("add/one", "1 " * 5_000_000, "3\n")
+    assert repo.result_of("print(3)")["verdict"] == "AC"
+
+
+def test_each_run_has_an_empty_folder_that_is_then_removed(repo):
+    repo.case("add/two", "1 2\n", "3\n")
+    kept = repo.write("kept/file", "")
+    repo.solution(f"""
+        import os, tempfile
+        assert os.listdir() == []
+        os.makedirs("a/b"); os.symlink({str(kept.parent)!r}, "a/link"); os.chmod("a", 0)
+        tempfile.mkstemp()
+        print(3)
+    """)
+    before = repo.files()
+    assert repo.verdicts("--jobs", "1") == ["AC", "AC"]
+    assert repo.files() == before
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_an_interrupted_judge_leaves_nothing_behind(repo, pids, number, status):
+    repo.solution(f"import os; os.fork() or os.setsid()\n{noting_pid(pids)}while True: pass")
+    with repo.start("--time-limit", "50") as session:
+        wait_for(lambda: len(pids.read_text().split()) == 2)
+        os.killpg(session.process.pid, number)
+        assert session.finish() == (status, "")
+
+
+def test_a_program_that_cannot_start_is_not_the_solutions_fault(repo):
+    repo.write("add", "no shebang").chmod(0o755)
+    assert "Exec format error" in repo.error("./add")
+
+
+class TestWithoutProc:
+    """The path that macOS takes."""
+
+    @pytest.fixture
+    def run(self, tmp_path):
+        with running(proc=str(tmp_path)) as run:
+            yield lambda source, limits=LIMITS: run(sys.executable, "-c", source, limits=limits)
+
+    def test_a_sound_program_passes(self, run):
+        sound = run("print(3)")
+        assert sound.failure(LIMITS) is None
+        assert Path(sound.output).read_text() == "3\n"
+
+    def test_time_is_enforced_and_the_group_is_killed(self, run, pids):
+        late = run(f"import os; os.fork()\n{noting_pid(pids)}while True: pass")
+        assert late.failure(LIMITS)[0] == "TLE"
+        wait_for(lambda: not any(map(is_running, pids.read_text().split())))
+
+    def test_memory_is_judged_afterwards(self, run):
+        limits = Limits(9, 64, 64)
+        large = run(HOLD.format(100, 0.1), limits)
+        assert (large.status, large.failure(limits)[0]) == (0, "MLE")
+
+    def test_output_is_limited(self, run):
+        limits = Limits(9, 64, 1)
+        assert run("while True: print('x' * 999)", limits).failure(limits)[0] == "OLE"

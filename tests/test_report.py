@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from support import ADD, JUDGE, Session
+
+
+def test_a_passing_solution_takes_one_line(repo):
+    repo.solution(ADD)
+    repo.solution("print(3)", "add_golf")
+    readable, golf, total = repo.judge().stdout.splitlines()
+    assert re.fullmatch(r"AC +solutions/add.py +1/1 +0\.\d\d/1 s +[\d.]+/64 MB", readable)
+    assert golf.endswith("MB  8 bytes")
+    assert total == "2 passed"
+    assert len(re.findall(r"AC +one +[\d.]+ s +[\d.]+ MB", repo.judge("--verbose").stdout)) == 2
+
+
+def test_over_half_of_a_limit_is_flagged(repo):
+    repo.solution("held = b'x' * (35 << 20)\n" + ADD)
+    done = repo.judge()
+    assert done.returncode == 0
+    assert "over half of the memory limit" in done.stdout
+
+
+def test_a_failure_shows_all_that_is_needed_to_fix_it(repo):
+    repo.case("add/one", "1 2\n", "sum\n30\n")
+    repo.solution("import sys; print('sum\\n31'); print('debug', file=sys.stderr)")
+    *body, rerun, _ = repo.judge().stdout.splitlines()[2:]
+    assert [line[6:] for line in body] == [
+        "line 2, column 2: expected '30', got '31'",
+        "input:",
+        "  1 2",
+        "expected:                            actual:",
+        "  1 sum                                1 sum",
+        "> 2 30                               > 2 31",
+        "     ^                                    ^",
+        "stderr ends:",
+        "  debug",
+    ]
+    assert rerun.endswith("judge.py solutions/add.py --case one")
+
+
+def test_a_million_wrong_lines_make_a_short_report(repo):
+    repo.case("add/one", "1\n" * 100, "1\n" * 1_000_000)
+    repo.solution("print(('2' * 300 + '\\n') * 3 + '2\\n' * 999_997, end='')")
+    lines = repo.judge().stdout.splitlines()
+    assert len(lines) < 15
+    assert any("999,997 lines left out" in line for line in lines)
+    assert max(len(line) for line in lines if "rerun" not in line) <= 80
+
+
+@pytest.mark.parametrize("ending", ["", "sys.exit(1)"])
+def test_no_bytes_from_outside_reach_the_terminal(repo, ending):
+    evil = "\x1b]0;x\x07\x9b\u202e\r\b"
+    repo.case(f"add/{evil}", evil, evil)
+    repo.solution(f"import sys; print(1, {evil!r}); print({evil!r}, file=sys.stderr)\n{ending}")
+    done = repo.judge(encoding=None)
+    assert rb"\x1b]0;x" in done.stdout
+    assert done.stdout.decode().replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_terminal_gets_progress_and_colour(repo, no_color):
+    repo.solution(ADD)
+    environment = {**repo.environment, "NO_COLOR": no_color}
+    with Session(JUDGE, terminal=True, cwd=repo.root, env=environment) as session:
+        status, text = session.finish()
+    assert status == 0
+    assert "0/1 add" in text
+    assert bool(re.search(r"\x1b\[\d+m", text)) == (not no_color)
