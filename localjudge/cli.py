@@ -176,6 +176,7 @@ def dispatch(words: list[str], home: str | None) -> int:
 
     from localjudge.commands import judge
 
+    screen.wants_status = not given["json"]
     python = programs.interpreter(given["python"])
     options = judge.Options(python, jobs, given["json"], repeated_options(given))
     if command == "stress":

@@ -1,5 +1,6 @@
 """Turn a mismatch into what a person needs: its line and column, the text round it, a hint."""
 
+import re
 from typing import BinaryIO, NamedTuple
 
 from localjudge.compare import CONTINUATION_BYTES, Mismatch, backwards, first_mismatch, text_end
@@ -7,6 +8,7 @@ from localjudge.settings import Settings
 
 WINDOW = 2048
 CONTEXT_LINES = 2
+LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,2}\Z")  # to step back to its start
 
 
 class Excerpt(NamedTuple):
@@ -66,10 +68,12 @@ def excerpt(file: BinaryIO, offset: int | None, exact: bool) -> Excerpt:
         earlier, line, column = earlier + b"\n", line + 1, 1
     if not exact and not has_ended and not later:
         later = b"\n"  # the missing last newline does not count
-    while later[:1] and later[0] in CONTINUATION_BYTES and earlier[-1:] >= b"\x80":
-        column -= earlier[-1] not in CONTINUATION_BYTES
-        earlier, later = earlier[:-1], earlier[-1:] + later  # back to the character's start
+    if later and later[0] in CONTINUATION_BYTES and (split := LAST_CHARACTER.search(earlier)):
+        earlier, later = earlier.removesuffix(split[0]), split[0] + later
+        column -= 1
     *above, before = earlier.split(b"\n")
+    if above or not start:  # the whole line is at hand, so stray bytes can be counted too
+        column = len(before.decode(errors="surrogateescape")) + 1
     after, newline, rest = later.partition(b"\n")
     below = rest.removesuffix(b"\n").split(b"\n")[:CONTEXT_LINES] if rest else []
     whole_above = above[1:] if start else above

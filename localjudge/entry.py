@@ -7,11 +7,14 @@ import sys
 def main(home: str | None = None) -> int:
     """`home` is the repository to fall back on when the current folder is not in one."""
     gc.disable()  # importing makes many objects and no garbage
-    from localjudge.run.system import head_start
+    try:
+        from localjudge.run.system import head_start
 
-    with head_start():
-        from localjudge import cli
+        with head_start():
+            from localjudge import cli
 
-        gc.freeze()
-        gc.enable()
-        return cli.main(sys.argv[1:], home)
+            gc.freeze()
+            gc.enable()
+            return cli.main(sys.argv[1:], home)
+    except KeyboardInterrupt:  # before the command line has set its own handler
+        return 130

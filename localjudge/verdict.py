@@ -1,7 +1,6 @@
 """Judge one program on one case: run it, compare, and name the verdict."""
 
 import re
-import sys
 from typing import TYPE_CHECKING, NamedTuple
 
 from localjudge import casefile, programs
@@ -67,11 +66,7 @@ def judge(runner: Runner, task: Task, warm: bool = False) -> Result:
     run = runner.run(task.command, stdin, limits, warm=warm and task.may_fork)
     if failure := run.failure(limits):
         return Result(task, *failure, run)
-    output = run.output
-    if sys.platform == "win32" and not settings.raw:  # there, a plain print writes CRLF
-        output = runner.path("output-lf")
-        with open(run.output, "rb") as original, open(output, "wb") as copy:
-            copy.writelines(casefile.with_unix_line_ends(casefile.chunks(original)))
+    output = run.output if settings.raw else runner.as_text(run.output)
     if settings.checker:
         return Result(task, *ask_checker(runner, settings, (stdin, output, answer)), run)
     with open(answer, "rb") as expected, open(output, "rb") as actual:

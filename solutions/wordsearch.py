@@ -9,15 +9,12 @@ Complexity: O(rows * columns * 8 * word length) for each word.
 
 from __future__ import annotations
 
+# No re and no typing: on PyPy, importing them alone would pass a 64 MB limit.
 import codecs
 import io
 import os
-import re
 import sys
 import unicodedata
-from collections import Counter
-from functools import lru_cache
-from typing import Iterator, NamedTuple
 
 USAGE = "usage: python wordsearch.py GRID_FILE   (or: python wordsearch.py < GRID_FILE)"
 MAX_SIDE = 20
@@ -33,10 +30,7 @@ DIRECTIONS = {
     "NW": (-1, -1),
 }
 UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-SEPARATORS = re.compile(r"[\s,;]+")
-EMPTY_CELL = re.compile(r"[,;]\s*[,;]")
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-SIZE_LINE = re.compile(r"([0-9]{1,9})[\s,;x\xd7]+([0-9]{1,9})[\s,;]*")
+CONTROL_CHARACTERS = {chr(code) for code in [*range(0x20), *range(0x7F, 0xA0)]} - {"\t"}
 
 
 class BadInput(Exception):
@@ -44,11 +38,6 @@ class BadInput(Exception):
 
 
 # ---- Searching
-
-
-class Find(NamedTuple):
-    direction: str
-    path: list[tuple[int, int]]
 
 
 def letters(text: str) -> list[str]:
@@ -64,7 +53,6 @@ def letters(text: str) -> list[str]:
     return cells
 
 
-@lru_cache(maxsize=None)
 def caseless(letter: str) -> str:
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", letter).casefold())
 
@@ -78,64 +66,76 @@ class Grid:
             for column, letter in enumerate(row_letters, 1)
         }
 
-    def search(self, word: str) -> Iterator[Find]:
+    def search(self, word: str) -> list[tuple[str, list[tuple[int, int]]]]:
+        """Each occurrence: its direction, and its cells from the first letter on."""
         wanted = [caseless(letter) for letter in letters(word)]
         directions = DIRECTIONS if len(wanted) > 1 else {"any": (0, 0)}
-        starts = (cell for cell, letter in self.cells.items() if letter == wanted[0])
-        for row, column in starts:
-            for name, (down, right) in directions.items():
-                path = []
-                for step, letter in enumerate(wanted):
-                    cell = row + down * step, column + right * step
-                    if self.cells.get(cell) != letter:
-                        break
-                    path.append(cell)
-                else:
-                    yield Find(name, path)
+        return [
+            (name, path)
+            for start, letter in self.cells.items()
+            if letter == wanted[0]
+            for name, step in directions.items()
+            if (path := self.spell(wanted, start, step))
+        ]
+
+    def spell(
+        self, wanted: list[str], start: tuple[int, int], step: tuple[int, int]
+    ) -> list[tuple[int, int]]:
+        """The cells that spell the word from here in this direction, or none."""
+        path, cell = [], start
+        for letter in wanted:
+            if self.cells.get(cell) != letter:
+                return []
+            path.append(cell)
+            cell = cell[0] + step[0], cell[1] + step[1]
+        return path
 
 
 # ---- Reading the file
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-    after_blank: bool
-    cells: list[str]  # empty when the line cannot be a row
-    spaced: bool
-
-    @property
-    def shape(self) -> tuple[int, bool]:
-        return len(self.cells), self.spaced
+class Line:
+    def __init__(self, number: int, text: str, after_blank: bool) -> None:
+        self.number, self.text, self.after_blank = number, text, after_blank
+        self.spaced = len(fields(text)) > 1
+        self.cells = spaced_cells(text) if self.spaced else letters(fields(text)[0])
+        self.shape = len(self.cells), self.spaced
 
     def refusal(self, cause: str) -> BadInput:
         return BadInput(f"line {self.number}: {cause}")
 
 
-def parse_line(number: int, text: str, after_blank: bool) -> Line:
-    groups = [letters(group) for group in SEPARATORS.split(text) if group]
-    if len(groups) == 1:
-        return Line(number, text, after_blank, groups[0], spaced=False)
-    is_row = all(len(group) == 1 for group in groups) and not EMPTY_CELL.search(text.strip(",;"))
-    cells = [group[0] for group in groups] if is_row else []
-    return Line(number, text, after_blank, cells, spaced=True)
+def fields(text: str) -> list[str]:
+    return text.replace(",", " ").replace(";", " ").split()
 
 
-def filled_lines(text: str) -> Iterator[Line]:
-    after_blank = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        control = CONTROL_CHARACTER.search(line)
-        if control:
-            raise BadInput(f"line {number}: control character {control[0]!a}; is this a text file?")
-        is_blank = not line or bool(SEPARATORS.fullmatch(line))  # a spreadsheet saves ",,,"
+def spaced_cells(text: str) -> list[str]:
+    """One letter between separators, perhaps in quotes; or no cells if the line is no row."""
+    groups = [letters(field[1:-1] if is_quoted(field) else field) for field in fields(text)]
+    has_gap = ",," in "".join(text.replace(";", ",").split()).strip(",")
+    is_row = not has_gap and all(len(group) == 1 for group in groups)
+    return [group[0] for group in groups] if is_row else []
+
+
+def is_quoted(field: str) -> bool:
+    return len(field) > 2 and field[0] == field[-1] == '"'
+
+
+def filled_lines(text: str) -> list[Line]:
+    lines, after_blank = [], False
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if controls := CONTROL_CHARACTERS.intersection(line):
+            raise BadInput(f"line {number}: control character {min(controls)!a}; is this text?")
+        is_blank = not fields(line)  # a spreadsheet saves a blank line as ",,,"
         if not is_blank:
-            yield parse_line(number, line.strip(), after_blank)
+            lines.append(Line(number, line.strip(), after_blank))
         after_blank = is_blank
+    return lines
 
 
 def parse_puzzle(text: str) -> tuple[Grid, list[str]]:
     """The grid, and the words listed under it."""
-    lines = list(filled_lines(text))
+    lines = filled_lines(text)
     dash = next((i for i, line in enumerate(lines) if line.cells == ["-"]), None)
     above, listed = (lines, []) if dash is None else (lines[:dash], lines[dash + 1 :])
     if not above:
@@ -163,12 +163,17 @@ def describe(size: tuple[int, int]) -> str:
 
 
 def declared_size(lines: list[Line]) -> tuple[int, int] | None:
-    size = SIZE_LINE.fullmatch(lines[0].text)
+    size = two_numbers(lines[0].text)
     if not size or len(lines) == 1:
         return None
-    if SIZE_LINE.fullmatch(lines[1].text) and int(size[1]) != len(lines) - 1:
-        return None  # a grid of digits, two columns wide
-    return int(size[1]), int(size[2])
+    is_grid_of_digits = two_numbers(lines[1].text) and size[0] != len(lines) - 1
+    return None if is_grid_of_digits else size
+
+
+def two_numbers(text: str) -> tuple[int, int] | None:
+    parts = fields(text.replace("x", " ").replace("\xd7", " "))
+    is_pair = len(parts) == 2 and all(part.isdecimal() and len(part) < 10 for part in parts)
+    return (int(parts[0]), int(parts[1])) if is_pair else None
 
 
 def grid_height(lines: list[Line], size: tuple[int, int] | None) -> int:
@@ -182,8 +187,10 @@ def grid_height(lines: list[Line], size: tuple[int, int] | None) -> int:
 
 def check_rows(rows: list[Line]) -> None:
     # The odd one out takes the blame, so a title is named and not the row under it.
-    usual = Counter(row.shape for row in rows).most_common(1)[0][0]
-    model = next(row for row in rows if row.shape == usual)
+    alike: dict[tuple[int, bool], list[Line]] = {}
+    for row in rows:
+        alike.setdefault(row.shape, []).append(row)
+    model = max(alike.values(), key=len)[0]
     for row in rows:
         if not row.cells:
             raise row.refusal("not a grid row: expected packed letters, or one between separators")
@@ -203,7 +210,7 @@ def refuse_stray_rows(grid: Grid, rows: list[Line], listed: list[Line]) -> None:
     if len(rows) == 1 and len(listed) > 1:
         below = listed[: grid_height(listed, None)]
         is_grid = len(below) > 1 and below[0].cells and len({line.shape for line in below}) == 1
-        if is_grid and 2 * sum(any(grid.search(line.text)) for line in below) < len(below):
+        if is_grid and 2 * sum(bool(grid.search(line.text)) for line in below) < len(below):
             raise rows[0].refusal('looks like a title; if it is the grid, put a "-" line under it')
 
 
@@ -258,7 +265,7 @@ def draw(grid: Grid, path: list[tuple[int, int]] | None = None) -> str:
 def answer(grid: Grid, words: list[str], at_terminal: bool) -> None:
     for word in words:
         label = word if word.isprintable() or not sys.stdout.isatty() else ascii(word)
-        finds = list(grid.search(word))
+        finds = grid.search(word)
         for direction, path in finds:
             row, column = path[0]
             print(f"{label}: ({row};{column}) {direction}")
@@ -269,17 +276,13 @@ def answer(grid: Grid, words: list[str], at_terminal: bool) -> None:
     sys.stdout.flush()
 
 
-def typed_lines(at_terminal: bool) -> Iterator[str]:
-    keyboard = sys.stdin.buffer
-    while True:
-        if at_terminal:
-            print("word> ", end="", flush=True)
-        line = keyboard.readline()
-        if not line:
-            return
-        if line.startswith(UTF16_BOMS):  # a redirected file, which bytes cannot split into lines
-            line += keyboard.read()
-        yield decode(line)[0]
+def typed_line(at_terminal: bool) -> str:
+    if at_terminal:
+        print("word> ", end="", flush=True)
+    line = sys.stdin.buffer.readline()
+    if line.startswith(UTF16_BOMS):  # a redirected file, which bytes cannot split into lines
+        line += sys.stdin.buffer.read()
+    return decode(line)[0]
 
 
 def play(path: str | None) -> None:
@@ -290,7 +293,7 @@ def play(path: str | None) -> None:
     try:
         print(draw(grid))
         answer(grid, words, at_terminal)
-        for line in typed_lines(at_terminal) if path else ():
+        while path and (line := typed_line(at_terminal)):
             answer(grid, line.split(), at_terminal)
     except KeyboardInterrupt:
         if not at_terminal:

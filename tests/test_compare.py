@@ -57,6 +57,7 @@ def test_accepted(answer, output, options):
         ("1 2\n", "1\u00a02\n", TOKENS, "line 1, column 2"),
         ("1\nдом 25\n", "1\nдом 26\n", {}, "line 2, column 6: expected '25', got '26'"),
         ("да\n", "до\n", {}, "line 1, column 2: expected 'да', got 'до'"),
+        (b"\x81" * 9, b"\x81" * 8 + b"\x82", {}, "line 1, column 9"),
         ("1 2 3\n", " 1\n\n2   4\n", TOKENS, "line 3, column 5: expected '3', got '4'"),
         ("1\n2\n", "1\n", {}, "line 2, column 1: expected '2', got the end of the output"),
         ("", "1\n", {}, "expected the end of the output, got '1'"),

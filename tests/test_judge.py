@@ -245,7 +245,7 @@ def test_python_may_carry_arguments(repo):
 
 @needs("pypy3")
 def test_every_solution_passes_on_pypy(repo):
-    done = repo.judge("--python", "pypy3", "--memory-limit", "256", "--time-limit", "5", cwd=ROOT)
+    done = repo.judge("--python", "pypy3", "--memory-limit", "128", "--time-limit", "5", cwd=ROOT)
     assert done.returncode == 0, done.stdout
 
 

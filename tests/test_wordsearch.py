@@ -13,6 +13,7 @@ FORMS = {
     "as printed": PRINTED,
     "tabs": "C\tA\tT\nA\tX\tA\nT\tA\tB\n",
     "commas": "C, A, T\nA, X, A\nT, A, B\n",
+    "quoted": '"C","A","T"\n"A","X","A"\n"T","A","B"\n',
     "spreadsheet": "C;A;T;;\nA;X;A;;\nT;A;B;;\n;;;;\n",
     "size line": "3 3\n" + GRID,
     "size line, spaced out": "3x3\n\nC A T\n\nA X A\n\nT A B\n",

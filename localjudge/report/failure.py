@@ -5,6 +5,7 @@ import unicodedata
 
 from localjudge.casefile import clean_chunks
 from localjudge.difference import Difference, Excerpt
+from localjudge.errors import JudgeError
 from localjudge.find import shown
 from localjudge.report.terminal import counted, escaped, paint, safe
 from localjudge.verdict import Result
@@ -34,7 +35,10 @@ def message_lines(message: str) -> list[str]:
 
 
 def input_lines(path: str) -> list[str]:
-    data = next(clean_chunks(path), b"")
+    try:
+        data = next(clean_chunks(path), b"")
+    except JudgeError as error:  # with --raw, an input need not be text
+        return [f"input: {safe(str(error))}"]
     lines = data.removesuffix(b"\n").split(b"\n")
     if len(lines) > SHORT_INPUT_LINES or max(map(len, lines)) > 2 * WIDTH:
         return [f"input: {safe(shown(path))} (too long to show)"]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.run.system import Backend, describe_status
 
@@ -80,7 +81,7 @@ class Runner:
         """
         output, folder = self.path(output_name), self.spare("work")
         in_bytes = (limits.seconds, int(limits.memory_mb * MB), int(limits.output_mb * MB))
-        warm = warm and command[0] == sys.executable and command[1].endswith(".py")
+        warm = warm and command[0] == sys.executable and len(command) > 1
         make_empty(folder)
         status, cpu, wall, waited, memory, stderr = self.backend.execute(
             command, stdin, output, folder, in_bytes, warm, followers
@@ -88,6 +89,14 @@ class Runner:
         seconds = max(cpu, wall - waited)
         output_mb = os.path.getsize(output) / MB
         return Run(status, cpu, wall, seconds, memory / MB, stderr, output, output_mb)
+
+    def as_text(self, output: str) -> str:
+        """An output with this system's line ends undone: on Windows, a plain print writes CRLF."""
+        if os.linesep == "\n":
+            return output
+        with open(output, "rb") as original, open(self.path("output-lf"), "wb") as copy:
+            copy.writelines(casefile.with_unix_line_ends(casefile.chunks(original)))
+        return self.spare("output-lf")
 
     def abort(self) -> None:
         """From any thread: end the current run, and refuse further ones."""

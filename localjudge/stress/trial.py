@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from localjudge import casefile, find, helpers
+from localjudge import find, helpers
 from localjudge.errors import JudgeError
 from localjudge.find import Problem
 from localjudge.helpers import HelperFailed
@@ -11,6 +11,7 @@ from localjudge.run.runner import Runner
 from localjudge.verdict import Result, Task, judge
 
 START_UP_SECONDS = 0.15  # generous
+MOST_OUTPUT_BYTES = 1 << 20
 
 
 class Failure(NamedTuple):
@@ -50,17 +51,19 @@ class Trial(NamedTuple):
             if result.verdict == "JE":
                 raise HelperFailed(result.message)
             if result.run and result.verdict != "AC":
-                files = (case.input, case.answer, result.run.output)
-                given, expected, output = map(self.contents, files)
-                return Failure(seed, result, given, expected, output)
+                return self.failure(runner, seed, result, result.run.output)
         return None
 
-    def contents(self, path: str) -> bytes:
-        """Read now, because the runner's next run reuses the file."""
-        with open(path, "rb") as file:
-            stream = casefile.chunks(file)
-            is_raw = self.problem.settings.raw
-            return b"".join(stream if is_raw else casefile.with_unix_line_ends(stream))
+    def failure(self, runner: Runner, seed: int, result: Result, output: str) -> Failure:
+        """Read the files now, because the runner's next run reuses them."""
+
+        def contents(path: str, most: int = -1) -> bytes:
+            with open(path if self.problem.settings.raw else runner.as_text(path), "rb") as file:
+                return file.read(most)
+
+        case = result.task.case
+        given, expected = contents(case.input), contents(case.answer)
+        return Failure(seed, result, given, expected, contents(output, MOST_OUTPUT_BYTES))
 
 
 def is_near_a_limit(result: Result) -> bool:

@@ -5,9 +5,7 @@ import sys
 
 random.seed(int(sys.argv[1]))
 largest = random.choice([1, 3, 4, 5, 6, 8, 12, 20])
-height, width = random.randint(1, largest), random.randint(1, largest)
-if random.random() < 0.01:
-    height = width = 100  # the statement has no limit; this is the largest stored case
+height, width = (random.choice([largest, random.randint(1, largest)]) for _ in range(2))
 attempts = round(height * width * random.choice([0, 0.05, 0.2, 0.5, 1, 3]))
 
 is_double: "dict[tuple[int, int], bool]" = {}
