@@ -18,7 +18,7 @@ DEFAULT_PORT = 10043
 DESCRIPTIONS = {
     "": "Judge solutions on their cases, under time, memory and output limits.",
     "stress": "Run random inputs through a solution and the brute force, and shrink the\n"
-    "first failure. Needs gen.py and brute.py in the problem's folder.",
+    "first failure. Needs gen.py and brute.py beside the cases, and validate.py\nto shrink.",
     "verify": "Check that inputs are valid, answers agree with the brute force, solutions\n"
     "pass and can be submitted, and every file in wrong/ is caught.",
     "new": "Create solutions/NAME.py and testdata/NAME/. Never overwrites.",
@@ -103,7 +103,12 @@ def build_parser(command: str) -> Parser:
         add("--watch", action="store_true", help="rejudge whenever a file is saved")
         add("--version", action="version", version=f"judge {__version__}")
     if command not in ("new", "listen"):
-        add("--jobs", metavar="N", type=whole_number(1, 256), help="default: all usable cores")
+        add(
+            "--jobs",
+            metavar="N",
+            type=whole_number(1, 256),
+            help="runs at once; default: all usable cores",
+        )
     return parser
 
 
@@ -114,9 +119,9 @@ def option_for(key: str) -> str:
 def add_judging_options(parser: Parser) -> None:
     group = parser.add_argument_group("judging (each overrides problem.toml)")
     for key, metavar, text in [
-        ("time_limit", "SECONDS", "default: 1"),
-        ("memory_limit", "MB", "default: 64"),
-        ("output_limit", "MB", "default: 64"),
+        ("time_limit", "SECONDS", "for each case; default: 1"),
+        ("memory_limit", "MB", "peak resident memory; default: 64"),
+        ("output_limit", "MB", "size of stdout; default: 64"),
         ("comparison", "MODE", "lines (the default), tokens or exact"),
         ("abs_tolerance", "E", "accept numbers within E of the answer"),
         ("rel_tolerance", "E", "accept numbers within E times the answer"),
@@ -127,7 +132,9 @@ def add_judging_options(parser: Parser) -> None:
     flag("--raw", help="leave a case's BOM, UTF-16 and CRLF as they are")
     checker_help = "called as PROGRAM input output answer; exit 0 accepts"
     group.add_argument("--checker", metavar="PROGRAM", type=os.path.abspath, help=checker_help)
-    parser.add_argument("--python", metavar="COMMAND", help="run .py solutions with this: pypy3")
+    parser.add_argument(
+        "--python", metavar="COMMAND", help="the interpreter for .py solutions, such as pypy3"
+    )
 
 
 def repeated_options(given: dict[str, Any]) -> list[str]:

@@ -34,9 +34,15 @@ def first_mismatch(answer: BinaryIO, output: BinaryIO, settings: Settings) -> Mi
     common = first_unequal(casefile.chunks(answer), casefile.chunks(output))
     if common is None:
         return None
-    start = token_start(answer, common)
-    sides = Side(answer, start, settings), Side(output, start, settings)
-    streams = [(piece for _, _, piece in side.pieces()) for side in sides]
+    return mismatch_from(answer, output, Mismatch(common, common), settings)
+
+
+def mismatch_from(
+    answer: BinaryIO, output: BinaryIO, agreed: Mismatch, settings: Settings
+) -> Mismatch | None:
+    """Compare what follows a place up to which the files are known to agree."""
+    sides = [Side(file, offset, settings) for file, offset in zip((answer, output), agreed)]
+    streams = [side.pieces() for side in sides]
     if settings.has_tolerance:
         from localjudge.tolerance import first_too_far
 
@@ -85,28 +91,31 @@ def token_start(file: BinaryIO, end: int) -> int:
     return 0
 
 
-class Side(NamedTuple):
-    """One of the two files, from some offset on."""
+class Side:
+    """One of the two files, from the token before some offset on."""
 
-    file: BinaryIO
-    start: int
-    settings: Settings
+    def __init__(self, file: BinaryIO, offset: int | None, settings: Settings) -> None:
+        self.file, self.settings = file, settings
+        self.size = file.seek(0, 2)
+        self.start = token_start(file, self.size if offset is None else offset)
+        self.places: list[tuple[int, int, int]] = []  # a piece's offset, size and canonical size
 
-    def pieces(self) -> Iterator[tuple[int, bytes, bytes]]:
-        """Successive pieces: the offset, the bytes as they are, and their canonical form."""
+    def pieces(self) -> Iterator[bytes]:
+        """The canonical form, a piece at a time."""
         mode, offset = self.settings.comparison, self.start
-        size = self.file.seek(0, 2)
-        end = size if mode == "exact" else text_end(self.file, size)
+        end = self.size if mode == "exact" else text_end(self.file, self.size)
         after_blank = True
         while offset < end and (raw := self.read_piece(offset, end)):
             offset += len(raw)
             if mode == "tokens":
                 raw = raw.lstrip() if after_blank else raw
                 after_blank = not raw[-1:].strip()
-            folded = fold_case(raw) if self.settings.ignore_case else raw
-            yield offset - len(raw), raw, canonical(folded, mode)
+            piece = canonical(fold_case(raw) if self.settings.ignore_case else raw, mode)
+            self.places.append((offset - len(raw), len(raw), len(piece)))
+            yield piece
         if mode != "exact" and self.start < end:
-            yield end, b"", TERMINATOR[mode]
+            self.places.append((end, 0, 1))
+            yield TERMINATOR[mode]
 
     def read_piece(self, offset: int, end: int) -> bytes:
         """About a chunk, cut neither inside a character nor in blanks that may end a line."""
@@ -124,10 +133,11 @@ class Side(NamedTuple):
             size *= 2
 
     def trace(self, canonical_offset: int) -> int | None:
-        for offset, raw, piece in self.pieces():
-            if canonical_offset < len(piece):
-                return offset + self.trace_in_piece(raw, canonical_offset)
-            canonical_offset -= len(piece)
+        for offset, size, canonical_size in self.places:
+            if canonical_offset < canonical_size:
+                self.file.seek(offset)
+                return offset + self.trace_in_piece(self.file.read(size), canonical_offset)
+            canonical_offset -= canonical_size
         return None
 
     def trace_in_piece(self, raw: bytes, offset: int) -> int:
@@ -157,9 +167,9 @@ def canonical(piece: bytes, mode: str) -> bytes:
         while len(shorter := piece.replace(b"  ", b" ")) < len(piece):
             piece = shorter
     elif mode == "lines":
-        present = [bytes([blank]) + b"\n" for blank in BLANKS if blank in piece]
+        size, present = len(piece), [bytes([blank]) + b"\n" for blank in BLANKS if blank in piece]
         for ending in reversed(present):  # CR, then a space: nearly always all there is
             piece = piece.replace(ending, b"\n")
-        if any(ending in piece for ending in present):
+        if len(piece) < size and any(ending in piece for ending in present):
             piece = b"\n".join(map(bytes.rstrip, piece.split(b"\n")))
     return piece

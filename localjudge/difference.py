@@ -3,7 +3,7 @@
 import re
 from typing import BinaryIO, NamedTuple
 
-from localjudge.compare import CONTINUATION_BYTES, Mismatch, backwards, first_mismatch, text_end
+from localjudge.compare import CONTINUATION_BYTES, Mismatch, backwards, mismatch_from, text_end
 from localjudge.settings import Settings
 
 WINDOW = 2048
@@ -39,17 +39,17 @@ class Difference(NamedTuple):
 def describe(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> Difference:
     exact = settings.comparison == "exact"
     expected, actual = excerpt(answer, at.answer, exact), excerpt(output, at.output, exact)
-    return Difference(expected, actual, hint(answer, output, settings))
+    return Difference(expected, actual, hint(answer, output, at, settings))
 
 
-def hint(answer: BinaryIO, output: BinaryIO, settings: Settings) -> str:
+def hint(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> str:
     as_tokens, caseless = (
         settings._replace(comparison="tokens"),
         settings._replace(ignore_case=True),
     )
-    if as_tokens != settings and not first_mismatch(answer, output, as_tokens):
+    if as_tokens != settings and not mismatch_from(answer, output, at, as_tokens):
         return "; only whitespace differs, so --compare tokens would accept it"
-    if caseless != settings and not first_mismatch(answer, output, caseless):
+    if caseless != settings and not mismatch_from(answer, output, at, caseless):
         return "; only letter case differs, so --ignore-case would accept it"
     return ""
 

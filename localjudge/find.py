@@ -106,7 +106,7 @@ def select(root: str, target: str | None) -> dict[str, list[str]]:
     owned = {name: [path for path in solutions if owner(path, names) == name] for name in names}
     if target is None:
         if not names and not solutions:
-            raise JudgeError(f"no solutions/ and testdata/ to judge in {root}; try: new NAME")
+            raise JudgeError(f"nothing to judge in {root}; the command 'new NAME' adds a problem")
         for path in solutions:
             required_owner(path, names)
         return owned

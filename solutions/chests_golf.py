@@ -1,5 +1,5 @@
 s=open(0).read()
-w=~s.find('\n')
-s+=~w*'.'
-for c in s*2:s=s[1:]+c.replace(*'.C*c'[(s[w::~w]+s[:2]+s[-w]).strip('.*\n')>'C'::2])
-print(s[:w].upper())
+w=s.find('\n')
+s+=w*'.'
+for c in s*2:s=s[1:]+(s+'cC**')[~'c.cCC'.find((s[~w::w]+s[:2]+s[w+1]).strip('.*\n')+c)]
+print(s[:~w])

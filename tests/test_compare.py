@@ -126,6 +126,9 @@ def test_streaming_agrees_with_the_plain_definition_at_any_chunk_size(steps, mod
         patch.setattr(casefile, "CHUNK", size)
         assert (difference(answer, output, **options) is None) == (whole is None)
     if whole:
+        is_spacing = plainly_equal(answer, output, "tokens", caseless)
+        is_case = not is_spacing and plainly_equal(answer, output, mode, ignore_case=True)
+        assert ("whitespace" in whole.hint, "letter case" in whole.hint) == (is_spacing, is_case)
         rows = side_by_side(whole)
         assert all(row.isprintable() and columns_taken(row) <= 74 for row in rows)
 

@@ -96,6 +96,16 @@ def test_a_permutation_stays_one_as_it_shrinks(lists):
     assert failure_of(lists, wrong_when("numbers != sorted(numbers)"))["input"] == "2\n2 1\n"
 
 
+def test_a_file_of_several_tests_shrinks_to_one(lists):
+    each_test = "for _ in range(int(input())):\n    k, n = map(int, input().split())\n    "
+    lists.write("testdata/add/gen.py", "print(3); print('7 6\\n1 2 3 4 5 3\\n' * 3, end='')")
+    strictly = "assert len(input().split()) == n\nassert not sys.stdin.read()"
+    lists.write("testdata/add/validate.py", f"import sys\n{each_test}{strictly}")
+    lists.write("testdata/add/brute.py", each_test + "print(len(input().split()))")
+    failure = failure_of(lists, each_test + "print(len(set(input().split())))")
+    assert failure["input"] == "1\n0 2\n0 0\n"
+
+
 def test_shrinking_keeps_the_verdict(lists):
     failure = failure_of(lists, READ + "assert len(numbers) < 5; print('wrong')")
     assert (failure["verdict"], failure["input"]) == ("RE", "5\n0 0 0 0 0\n")

@@ -112,6 +112,6 @@ def as_json(result: Result, root: str) -> dict[str, object]:
         "verdict": result.verdict,
         "cpu_seconds": round(run.cpu_seconds, 4) if run else 0.0,
         "wall_seconds": round(run.wall_seconds, 4) if run else 0.0,
-        "memory_mb": round(run.memory_mb, 1) if run else 0.0,
+        "memory_mb": run.memory_mb if run else 0.0,
         "message": "\n".join(map(safe, result.message.split("\n"))),
     }

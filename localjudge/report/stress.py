@@ -28,6 +28,7 @@ def failed(failure: Failure, options: Sequence[str]) -> None:
     rerun = ("stress", solution, *options, "--seed", str(failure.seed), "--cases", "1")
     if failure.saved_as:
         lines.append(f"saved as {safe(shown(failure.saved_as))}")
+        lines.append(f"to check a fix: {own_command(solution, *options)}")
     else:
         lines.append(f"to keep it as a case: {own_command(*rerun, '--save')}")
     headline = f"{badge(result.verdict)} {safe(solution)}: seed {failure.seed}"

@@ -37,7 +37,7 @@ class Run(NamedTuple):
             return "OLE", f"wrote more than {limits.output_mb:g} MB"
         if self.seconds > limits.seconds:
             return "TLE", (
-                f"ran for {self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU); "
+                f"ran for {self.seconds:.3f} s ({self.cpu_seconds:.3f} s of CPU); "
                 f"the limit is {limits.seconds:g} s"
             )
         return None
@@ -88,7 +88,8 @@ class Runner:
         )
         seconds = max(cpu, wall - waited)
         output_mb = os.path.getsize(output) / MB
-        return Run(status, cpu, wall, seconds, memory / MB, stderr, output, output_mb)
+        memory_mb = -(-memory * 10 // MB) / 10  # rounded up, so an overrun always reads as one
+        return Run(status, cpu, wall, seconds, memory_mb, stderr, output, output_mb)
 
     def as_text(self, output: str) -> str:
         """An output with this system's line ends undone: on Windows, a plain print writes CRLF."""

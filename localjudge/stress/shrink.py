@@ -6,6 +6,7 @@ above it lowered to match. Most proposals are nonsense, and the validator throws
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice, product
 
@@ -99,16 +100,22 @@ def blocks(lines: Lines) -> Iterator[range]:
 def with_counts_lowered(lines: Lines, cut_at: int, amount: int) -> Iterator[Lines]:
     """The cut text with each number that could be its size lowered, and then as it is."""
     text = "\n".join(lines)
-    numbers = list(INTEGER.finditer(text, 0, len("\n".join(lines[:cut_at]))))
-    header = [number for number in numbers[:MOST_COUNTS] if number.end() <= len(lines[0])]
-    # In a file of several tests, a size stands on a short line just above the cut.
-    nearest = (n for n in reversed(numbers) if "\n" in text[max(0, n.start() - 1) : n.start()])
-    local = [n for n in islice(nearest, 2) if n not in header and text[n.end() :][:1] != " "]
+    # A size stands on the first line, or on a short line just above what it measures.
+    nearby = [
+        row for row in range(max(1, cut_at - 2), cut_at) if lines[row].count(" ") < MOST_COUNTS
+    ]
+    header = numbers_on(text, lines, 0) if cut_at else []
+    local = [number for row in nearby for number in numbers_on(text, lines, row)]
     choices = [[number] for number in header + local] + [header[:2]] * (len(header) > 1)
     for chosen in choices:
         if all(int(number[0]) >= amount for number in chosen):
             yield replaced(text, [(n, int(n[0]) - amount) for n in chosen]).split("\n")
     yield lines
+
+
+def numbers_on(text: str, lines: Lines, row: int) -> list[re.Match[str]]:
+    start = sum(map(len, lines[:row])) + row
+    return list(islice(INTEGER.finditer(text, start, start + len(lines[row])), MOST_COUNTS))
 
 
 def replaced(text: str, changes: Iterable[tuple[re.Match[str], int]]) -> str:
@@ -133,11 +140,13 @@ def with_renumbering(proposals: Iterable[Lines]) -> Iterator[Lines]:
 
 
 def cut_lines(lines: Lines, size: int) -> Iterator[Lines]:
+    tops = sorted(block[0] for block in blocks(lines))
     for start in starts(len(lines), size):
         rest = without(lines, start, size)
-        yield from with_renumbering(with_counts_lowered(rest, start, size))
+        below_heading = min(start, tops[bisect_right(tops, start) - 1] + 1)
+        yield from with_renumbering(with_counts_lowered(rest, below_heading, size))
         if size in (2, 3):  # one test out of several
-            yield from islice(with_counts_lowered(rest, start, 1), 1)
+            yield from islice(with_counts_lowered(rest, below_heading, 1), 1)
 
 
 def narrowed(lines: Lines, block: range, start: int, size: int) -> Lines:
