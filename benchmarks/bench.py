@@ -103,13 +103,14 @@ class Bench:
     def solutions(self) -> Iterator[Row]:
         timus, chests = ([self.python, ROOT / f"solutions/{n}.py"] for n in ("timus1033", "chests"))
         largest = Command(timus, ROOT / "testdata/timus1033/largest_open.in")
-        ours, empty = medians([largest, self.empty], 201)
+        ours, empty = medians([largest, self.empty], 501)
         yield at_most("timus1033, N = 33 / empty script", ours, empty, 1.15)
         open_row = "." * 999
         snake = [open_row, "#" * 998 + ".", open_row, "." + "#" * 998] * 250
         for work, command, lines in (
             ("timus1033, N = 999, open", timus, ["999", *[open_row] * 999]),
             ("timus1033, N = 999, snake", timus, ["999", *snake[:999]]),
+            ("timus1033, N = 999, upright snake", timus, ["999", *map("".join, zip(*snake[:999]))]),
             ("chests, 2,000 x 2,000", chests, ["CC.C...." * 250, "." * 2000] * 1000),
         ):
             stdin = self.file("input", "\n".join(lines) + "\n")

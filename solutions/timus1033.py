@@ -36,10 +36,19 @@ def fill(empty: bytearray, width: int, frontier: "list[int]") -> None:
     while frontier:
         reached = []
         for cell in frontier:
-            for neighbour in cell - width, cell - 1, cell + 1, cell + width:
-                if empty[neighbour]:
-                    empty[neighbour] = 0
-                    reached.append(neighbour)
+            # Written out: a loop over the four neighbours is about 40% slower.
+            if empty[(up := cell - width)]:
+                empty[up] = 0
+                reached.append(up)
+            if empty[(left := cell - 1)]:
+                empty[left] = 0
+                reached.append(left)
+            if empty[(right := cell + 1)]:
+                empty[right] = 0
+                reached.append(right)
+            if empty[(down := cell + width)]:
+                empty[down] = 0
+                reached.append(down)
         frontier = reached
 
 

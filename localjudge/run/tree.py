@@ -153,7 +153,7 @@ def descendants() -> list[tuple[int, int]]:
         family += [(child, pid) for child, parent in parents.items() if parent == [b"%d" % pid]]
         for task in tasks(pid):
             family += [(int(n), pid) for n in read(f"/proc/{pid}/task/{task}/children").split()]
-    return family[1:]
+    return list(dict(family[1:]).items())  # a child whose parent thread ends may show twice
 
 
 def kilobytes(text: bytes, label: bytes) -> int:
