@@ -37,8 +37,8 @@ def prepare_case(runner: Runner, problem: Problem, source: int | str, warm: bool
         return prepare_in_one_fork(runner, problem, source, scripts)
     if isinstance(source, int):
         source = run_helper(runner, problem, "gen.py", os.devnull, str(source))
-        if not problem.settings.raw:
-            source = casefile.normalised(source, runner.spare("generated"))
+    if not problem.settings.raw:
+        source = casefile.normalised(source, runner.spare("generated"))
     outputs = [run_helper(runner, problem, script, source) for script in scripts]
     return Case("generated", source, outputs[-1])
 

@@ -181,6 +181,14 @@ def test_a_failure_that_only_a_fork_shows_is_not_reported(lists):
     assert failure_of(lists, wrong_when(IS_FORK), "--cases", "5") is None
 
 
+def test_a_failure_is_kept_when_the_generator_does_not_repeat_itself(lists):
+    calls = lists.write("calls", "")
+    log = f"log = open({str(calls)!r}, 'a')\n"
+    lists.write("testdata/add/gen.py", log + "print(1); print(log.tell()); log.write('.')")
+    failure = failure_of(lists, wrong_when("numbers == [0]"), "--cases", "1")
+    assert (failure["verdict"], failure["input"]) == ("WA", "1\n0\n")
+
+
 def test_a_fork_that_misleads_the_shrinker_is_overruled(lists):
     failure = failure_of(lists, wrong_when(f"{IS_FORK} or len(numbers) > 2"))
     assert failure["input"] == "3\n0 0 0\n"

@@ -33,8 +33,12 @@ class Trial(NamedTuple):
     def on_seed(self, runner: Runner, seed: int) -> Failure | None:
         """A forked run can clear an input, but only a fresh process may condemn one."""
         with suppress(HelperFailed):
-            if runner.can_fork and not self.attempt(runner, seed, seed, warm=True):
-                return None
+            if runner.can_fork:
+                suspect = self.attempt(runner, seed, seed, warm=True)
+                if suspect is None:
+                    return None
+                # That very input: a generator that ignores its seed would not give it twice.
+                return self.attempt(runner, suspect.result.task.case.input, seed, warm=False)
         try:
             return self.attempt(runner, seed, seed, warm=False)
         except HelperFailed as error:
