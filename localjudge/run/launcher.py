@@ -27,6 +27,7 @@ assert sys.platform != "win32"
 SAMPLE_SECONDS = 0.01
 STDERR_TAIL = 4096
 PIPE_SIZE = 1 << 16
+LARGEST_PAGE = 1 << 16  # a stack limit is rounded down to whole pages
 DISK_ALLOWANCE = 256 << 20  # no file grows further than this past the output limit
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 CANNOT_START = 127
@@ -73,7 +74,7 @@ class Launcher:
         limits: tuple[float, int, int],
     ) -> tuple[int, float, float, float, int, bytes]:
         # All that can be is set here and inherited: each page that the child touches is copied.
-        set_soft_limit(resource.RLIMIT_STACK, max(limits[1], 8 << 20) & -PIPE_SIZE)
+        set_soft_limit(resource.RLIMIT_STACK, max(limits[1], 8 << 20) & -LARGEST_PAGE)
         set_soft_limit(resource.RLIMIT_FSIZE, limits[2] + DISK_ALLOWANCE)
         os.chdir(folder)
         os.putenv(b"TMPDIR", folder)
