@@ -49,13 +49,8 @@ def read_clean(path: str) -> bytes:
     return b"".join(clean_chunks(path))
 
 
-def normalised(path: str, spare_path: str) -> str:
-    """The path itself if the file is clean already; otherwise that of a clean copy."""
+def is_clean(path: str) -> bool:
     with open(path, "rb", buffering=0) as file:
         head = file.read(CHUNK)
         has_cr = b"\r" in head or any(b"\r" in chunk for chunk in chunks(file))
-    if not has_cr and not head.startswith(tuple(BOMS)):
-        return path
-    with open(spare_path, "wb") as copy:
-        copy.writelines(clean_chunks(path))
-    return spare_path
+    return not has_cr and not head.startswith(tuple(BOMS))

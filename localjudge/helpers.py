@@ -3,7 +3,7 @@
 import os
 import sys
 
-from localjudge import casefile, programs
+from localjudge import programs
 from localjudge.errors import JudgeError
 from localjudge.find import Case, Problem, shown
 from localjudge.run.runner import Runner
@@ -38,7 +38,7 @@ def prepare_case(runner: Runner, problem: Problem, source: int | str, warm: bool
     if isinstance(source, int):
         source = run_helper(runner, problem, "gen.py", os.devnull, str(source))
     if not problem.settings.raw:
-        source = casefile.normalised(source, runner.spare("generated"))
+        source = runner.normalised(source, "generated")
     outputs = [run_helper(runner, problem, script, source) for script in scripts]
     return Case("generated", source, outputs[-1])
 

@@ -87,10 +87,7 @@ def case_files(runner: Runner, case: Case, settings: Settings) -> tuple[str, str
         raise JudgeError(f"the sample is still blank: fill in {shown(case.input)} and its answer")
     if settings.raw:
         return case.input, case.answer
-    return (
-        casefile.normalised(case.input, runner.spare("clean-input")),
-        casefile.normalised(case.answer, runner.spare("clean-answer")),
-    )
+    return runner.normalised(case.input, "clean-in"), runner.normalised(case.answer, "clean-answer")
 
 
 def is_blank(path: str) -> bool:

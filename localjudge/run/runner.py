@@ -91,6 +91,14 @@ class Runner:
         memory_mb = -(-memory * 10 // MB) / 10  # rounded up, so an overrun always reads as one
         return Run(status, cpu, wall, seconds, memory_mb, stderr, output, output_mb)
 
+    def normalised(self, path: str, name: str) -> str:
+        """The path itself if the file is clean already; otherwise that of a clean copy."""
+        if casefile.is_clean(path):
+            return path
+        with open(self.path(name), "wb") as copy:
+            copy.writelines(casefile.clean_chunks(path))
+        return self.spare(name)
+
     def as_text(self, output: str) -> str:
         """An output with this system's line ends undone: on Windows, a plain print writes CRLF."""
         if os.linesep == "\n":
