@@ -54,18 +54,17 @@ def test_an_endless_loop_is_killed_and_the_next_case_runs(repo, pids, prelude):
     assert looped["cpu_seconds"] < 0.8
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "import time; time.sleep(1.5)\n",
-        "import os, signal; os.kill(os.getpid(), signal.SIGSTOP)\n",
-        "import os, time; os.close(1); os.close(2); time.sleep(1.5)\n",
-        in_child(BURN + "burn(1.5)") + "child.wait()\n",
-    ],
-    ids=["sleeps", "stops itself", "closes its streams", "has a child work"],
-)
-def test_too_slow(repo, source):
-    assert repo.result_of(source + ADD)["verdict"] == "TLE"
+def test_too_slow(repo):
+    sources = {
+        "add_sleeps": "import time; time.sleep(1.5)\n",
+        "add_stops_itself": "import os, signal; os.kill(os.getpid(), signal.SIGSTOP)\n",
+        "add_closes_its_streams": "import os, time; os.close(1); os.close(2); time.sleep(1.5)\n",
+        "add_has_a_child_work": in_child(BURN + "burn(1.5)") + "child.wait()\n",
+    }
+    for name, source in sources.items():
+        repo.solution(source + ADD, name)
+    verdicts = {Path(r["solution"]).stem: r["verdict"] for r in repo.results("--jobs", "4")}
+    assert verdicts == dict.fromkeys(sources, "TLE")
 
 
 def test_the_cpu_time_of_parallel_children_adds_up(repo):

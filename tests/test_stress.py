@@ -34,6 +34,12 @@ def lists(repo):
     return repo
 
 
+@pytest.fixture
+def short_input(lists):
+    """For tests that are not about how far shrinking gets, and need not wait for it."""
+    lists.write("testdata/add/gen.py", "print(4); print(1, -2, 0, 1)")
+
+
 def stress(repo, *arguments):
     done = repo.judge("stress", "--json", *arguments)
     assert done.stderr == ""
@@ -115,6 +121,7 @@ def test_shrinking_keeps_the_verdict(lists):
     ("source", "verdict"),
     [("held = b'x' * (99 << 20)", "MLE"), ("while True: print('x' * 999)", "OLE")],
 )
+@pytest.mark.usefixtures("short_input")
 def test_a_broken_limit_is_a_failure(lists, source, verdict):
     assert failure_of(lists, source, "--output-limit", "1")["verdict"] == verdict
 
@@ -138,6 +145,7 @@ def test_the_problems_comparison_applies(lists):
     assert failure_of(lists, wrong_when("True"), "--cases", "5") is None
 
 
+@pytest.mark.usefixtures("short_input")
 def test_save_adds_a_case_once_and_overwrites_nothing(lists):
     lists.case("add/stress_1", "1\n5\n", "5\n")
     lists.solution(wrong_when("min(numbers) < 0"))
@@ -189,11 +197,13 @@ def test_a_failure_is_kept_when_the_generator_does_not_repeat_itself(lists):
     assert (failure["verdict"], failure["input"]) == ("WA", "1\n0\n")
 
 
+@pytest.mark.usefixtures("short_input")
 def test_a_fork_that_misleads_the_shrinker_is_overruled(lists):
     failure = failure_of(lists, wrong_when(f"{IS_FORK} or len(numbers) > 2"))
     assert failure["input"] == "3\n0 0 0\n"
 
 
+@pytest.mark.usefixtures("short_input")
 def test_a_named_interpreter_and_an_executable_take_the_ordinary_path(lists):
     source = wrong_when(f"not {IS_FORK}")
     assert failure_of(lists, source, "--python", sys.executable)["input"] == "1\n0\n"
