@@ -1,75 +1,65 @@
-"""Run a problem's gen.py, brute.py and validate.py."""
+"""Run a problem's helpers: its generator, validator, brute force and checker."""
 
 import os
-import sys
+from typing import NamedTuple
 
-from localjudge import programs
+from localjudge import find, programs
 from localjudge.errors import JudgeError
-from localjudge.find import Case, Problem, shown
+from localjudge.find import shown
+from localjudge.model import Case, Job, Problem, Program, Run, Verdict
 from localjudge.run.runner import Runner
-from localjudge.verdict import helper_limits
-
-WHAT_TO_WRITE = {
-    "gen.py": "a script that prints one random input, using its argument as the seed",
-    "brute.py": "a slow, plain solution that reads an input and prints the answer",
-    "validate.py": "a script that reads an input and exits 0 only if it meets the statement",
-}
 
 
 class HelperFailed(JudgeError):
-    pass
+    def __init__(self, program: Program, job: Job, run: Run, rejects: bool = False) -> None:
+        with open(run.output, "rb") as stdout:
+            said = (stdout.read(1024) if rejects else b"") + run.stderr
+        self.said = said.decode(errors="surrogateescape").strip()
+        self.run, (self.verdict, reason) = run, run.failure(job.limits) or (Verdict.AC, "")
+        is_rejection = self.verdict == Verdict.RE and job.output == "validate"
+        what = "rejects the input" if is_rejection else f"failed: {reason}"
+        last_lines = self.said.splitlines()[-8:]
+        super().__init__("\n".join([f"{shown(program.source)} {what}", *last_lines]))
 
 
-def path_of(problem: Problem, script: str) -> str:
-    return os.path.join(problem.folder, script)
+def call(runner: Runner, program: Program, job: Job, rejects: bool = False) -> str:
+    """Return the file that holds its output. With `rejects`, what it prints is its reason."""
+    run = runner.execute(job)
+    if run.failure(job.limits):
+        raise HelperFailed(program, job, run, rejects)
+    return run.output
 
 
-def missing(problem: Problem, script: str) -> str | None:
-    """If the script is not there, a message that says what to write."""
-    path = path_of(problem, script)
-    return None if os.path.isfile(path) else f"write {shown(path)}: {WHAT_TO_WRITE[script]}"
+class Helpers(NamedTuple):
+    problem: Problem
+    programs: dict[str, Program]  # by role
 
+    @classmethod
+    def of(cls, problem: Problem) -> "Helpers":
+        paths = find.helpers(problem.folder)
+        return cls(problem, {role: programs.program(path) for role, path in paths.items()})
 
-def prepare_case(runner: Runner, problem: Problem, source: int | str, warm: bool) -> Case:
-    """Make a case from a seed or an input file: generate, validate, ask the brute force."""
-    scripts = ["brute.py"] if missing(problem, "validate.py") else ["validate.py", "brute.py"]
-    if warm and runner.can_fork:
-        return prepare_in_one_fork(runner, problem, source, scripts)
-    if isinstance(source, int):
-        source = run_helper(runner, problem, "gen.py", os.devnull, str(source))
-    if not problem.settings.raw:
-        source = runner.normalised(source, "generated")
-    outputs = [run_helper(runner, problem, script, source) for script in scripts]
-    return Case("generated", source, outputs[-1])
+    def job(self, role: str, stdin: str, *arguments: str, quick: bool = False) -> Job:
+        limits = self.problem.helper_limits
+        return self.programs[role].job(limits, *arguments, stdin=stdin, output=role, quick=quick)
 
+    def run(self, runner: Runner, job: Job) -> str:
+        return call(runner, self.programs[job.output], job, job.output == "validate")
 
-def prepare_in_one_fork(
-    runner: Runner, problem: Problem, source: int | str, scripts: list[str]
-) -> Case:
-    path = source if isinstance(source, str) else runner.spare("gen.py.out")
-    steps = [(path_of(problem, script), path, runner.path(f"{script}.out")) for script in scripts]
-    first: tuple[str, ...]
-    if isinstance(source, int):
-        first, stdin, output = (path_of(problem, "gen.py"), str(source)), os.devnull, "gen.py.out"
-    else:
-        first, stdin, output = (steps.pop(0)[0],), path, f"{scripts[0]}.out"
-    limits = helper_limits(problem.settings)
-    if runner.run((sys.executable, *first), stdin, limits, output, True, steps).failure(limits):
-        raise HelperFailed("a helper failed in a fork; a fresh run will say which")
-    return Case("generated", path, runner.spare("brute.py.out"))
+    def case(self, runner: Runner, stdin: str, quick: bool, *first: Job) -> Case:
+        """Validate an input and ask the brute force, after any job that makes the input."""
+        roles = [role for role in ("validate", "brute") if role in self.programs]
+        jobs = [*first, *(self.job(role, stdin, quick=quick) for role in roles)]
+        if run := runner.together(jobs):
+            if run.failure(jobs[0].limits):
+                raise HelperFailed(self.programs[jobs[0].output], jobs[0], run)
+            return Case("generated", stdin, runner.spare("brute"))
+        for job in first:
+            self.run(runner, job)
+        stdin = stdin if self.problem.settings.raw else runner.normalised(stdin, "generated")
+        outputs = [self.run(runner, self.job(role, stdin)) for role in roles]
+        return Case("generated", stdin, outputs[-1])
 
-
-def run_helper(runner: Runner, problem: Problem, script: str, stdin: str, *arguments: str) -> str:
-    """Return the file that holds its output."""
-    path, limits = path_of(problem, script), helper_limits(problem.settings)
-    command = (*programs.command(path), *arguments)
-    run = runner.run(command, stdin, limits, f"{script}.out")
-    failure = run.failure(limits)
-    if failure is None:
-        return run.output
-    with open(run.output, "rb") as stdout:
-        said = run.stderr or (stdout.read(1024) if script == "validate.py" else b"")
-    last_lines = said.decode(errors="surrogateescape").strip().splitlines()[-8:]
-    rejected = script == "validate.py" and failure[0] == "RE"
-    what = "rejects the input" if rejected else f"failed: {failure[1]}"
-    raise HelperFailed("\n".join([f"{shown(path)} {what}", *last_lines]))
+    def generated(self, runner: Runner, seed: int, quick: bool) -> Case:
+        job = self.job("gen", os.devnull, str(seed), quick=quick)
+        return self.case(runner, runner.spare("gen"), quick, job)

@@ -1,8 +1,10 @@
 """Spread work over several runners, and hand back the results in their original order."""
 
-import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from queue import Empty, SimpleQueue
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from localjudge.run.runner import Runner
@@ -17,83 +19,52 @@ class Pool:
 
     def __init__(self, jobs: int, tick: Callable[[], None] = lambda: None) -> None:
         """`tick` is called regularly while results are awaited, and may raise to give up."""
-        self.jobs = jobs
-        self.tick = tick
+        self.jobs, self.tick = jobs, tick
+        self.executor = ThreadPoolExecutor(jobs)
         self.runners: list[Runner] = []
-        self.threads: list[threading.Thread] = []
-        self.stop = threading.Event()
+        self.idle: SimpleQueue[Runner] = SimpleQueue()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop.set()
         for runner in self.runners:
             runner.abort()
-        self.settle()
+        self.executor.shutdown(cancel_futures=True)
         for runner in self.runners:
             runner.close()
-
-    def settle(self) -> None:
-        """Let the work that the last map had begun come to its end."""
-        self.stop.set()
-        for thread in self.threads:
-            thread.join()
-        self.threads, self.stop = [], threading.Event()
 
     def map(
         self, work: Callable[[Runner, Item], Outcome], items: Iterable[Item]
     ) -> Iterator[Outcome]:
         """Items are drawn lazily. An exception is raised in its item's turn."""
-        self.settle()
-        numbered, lock, stop = enumerate(items), threading.Lock(), self.stop
-        finished: SimpleQueue[tuple[int, Any, BaseException | None] | None] = SimpleQueue()
-
-        def serve(runner: Runner) -> None:
-            while not stop.is_set():
-                index = -1
-                try:
-                    with lock:
-                        drawn = next(numbered, None)
-                    if drawn is None:
-                        break
-                    index, item = drawn
-                    finished.put((index, work(runner, item), None))
-                except BaseException as error:
-                    finished.put((index, None, error))
-            finished.put(None)
-
-        while len(self.runners) < self.jobs:
-            self.runners.append(Runner())
-        for runner in self.runners:
-            thread = threading.Thread(target=serve, args=(runner,), daemon=True)
-            thread.start()
-            self.threads.append(thread)
+        items = iter(items)
+        in_order: deque[Future[Outcome]] = deque()
+        unfinished: set[Future[Outcome]] = set()
         try:
-            yield from self.in_order(finished)
+            while True:
+                for item in islice(items, 2 * self.jobs - len(unfinished)):
+                    if len(self.runners) < min(self.jobs, len(unfinished) + 1):
+                        self.runners.append(Runner())
+                        self.idle.put(self.runners[-1])
+                    in_order.append(self.executor.submit(self.with_runner, work, item))
+                    unfinished.add(in_order[-1])
+                if not in_order:
+                    return
+                self.tick()
+                unfinished = wait(unfinished, TICK_SECONDS, FIRST_COMPLETED).not_done
+                while in_order and in_order[0] not in unfinished:
+                    yield in_order.popleft().result()
         finally:
-            stop.set()
+            for future in unfinished:
+                future.cancel()
 
-    def in_order(
-        self, finished: SimpleQueue[tuple[int, Any, BaseException | None] | None]
-    ) -> Iterator[Any]:
-        early, turn, working = {}, 0, len(self.threads)
-        while working:
-            self.tick()
-            try:
-                message = finished.get(timeout=TICK_SECONDS)
-            except Empty:
-                continue
-            if message is None:
-                working -= 1
-                continue
-            early[max(message[0], turn)] = message[1:]  # -1, a failure to draw, goes next
-            while turn in early:
-                outcome, error = early.pop(turn)
-                if error:
-                    raise error
-                yield outcome
-                turn += 1
+    def with_runner(self, work: Callable[[Runner, Item], Any], item: Item) -> Any:
+        runner = self.idle.get()
+        try:
+            return work(runner, item)
+        finally:
+            self.idle.put(runner)
 
     def call(self, work: Callable[[Runner, Item], Outcome], item: Item) -> Outcome:
         return next(self.map(work, [item]))

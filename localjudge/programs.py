@@ -5,20 +5,19 @@ import sys
 
 from localjudge.errors import JudgeError, near_miss
 from localjudge.find import shown
+from localjudge.model import Command, Program
 
-Command = tuple[str, ...]
 
-
-def command(path: str, python: Command | None = None) -> Command:
+def program(path: str, python: Command | None = None) -> Program:
     if not os.path.isfile(path):
         folder, name = os.path.split(path)
         neighbours = os.listdir(folder) if os.path.isdir(folder) else []
         raise JudgeError(f"there is no program {shown(path)}{near_miss(name, neighbours)}")
     if path.endswith(".py"):
-        return (*(python or [sys.executable]), path)
+        return Program(path, "named" if python else "python", (*(python or [sys.executable]), path))
     if not os.access(path, os.X_OK):
         raise JudgeError(f"{shown(path)} is neither a .py file nor executable; compile it first?")
-    return (path,)
+    return Program(path, "", (path,))
 
 
 def interpreter(text: str | None) -> Command | None:

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from string import Template
 from urllib.parse import quote
 
-from localjudge import find
+from localjudge import commands, find
 from localjudge.errors import JudgeError
 from localjudge.settings import Settings
 
@@ -19,12 +19,12 @@ OTHER_MODULES = {"sitecustomize", "usercustomize", "test", "parser", "formatter"
 Sample = tuple[str, str]
 
 
-def objection(root: str, name: str, commands: Sequence[str]) -> str | None:
+def objection(root: str, name: str) -> str | None:
     """Why a new problem cannot have this name. Case is ignored, as some file systems do."""
     lowered = name.lower()
     if not SAFE_NAME.fullmatch(name) or name.startswith("__") or WINDOWS_DEVICES.fullmatch(lowered):
         return f"{name!r} is not a safe file name: use up to 64 letters, digits, _ and -"
-    if lowered in commands:
+    if lowered in commands.NAMES:
         return f"'{name}' is a command of the judge"
     if lowered in {module.lower() for module in (*sys.stdlib_module_names, *OTHER_MODULES)}:
         return f"solutions/{name}.py would shadow the standard library's module of that name"

@@ -5,7 +5,6 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -14,6 +13,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from localjudge import companion, find, scaffold, settings
+from localjudge.commands.options import Arguments, Parser, whole_number
 from localjudge.errors import JudgeError
 from localjudge.report import added
 from localjudge.report.terminal import screen
@@ -23,8 +23,8 @@ STALL_SECONDS = 5
 
 
 class Repository:
-    def __init__(self, root: str, commands: Sequence[str]) -> None:
-        self.root, self.commands = root, commands
+    def __init__(self, root: str) -> None:
+        self.root = root
         self.lock = threading.Lock()  # a contest arrives as several requests at once
 
     def add(self, problem: companion.Parsed) -> None:
@@ -34,7 +34,7 @@ class Repository:
                 return added.already_there(folder)
             base = companion.short_name(problem.settings)
             names = (base + f"-{n}" * (n > 1) for n in count(1))
-            name = next(n for n in names if not scaffold.objection(self.root, n, self.commands))
+            name = next(n for n in names if not scaffold.objection(self.root, n))
             paths = scaffold.create(self.root, name, problem.settings, problem.samples)
             added.created(*paths, has_samples=bool(problem.samples))
 
@@ -111,8 +111,15 @@ class Handler(BaseHTTPRequestHandler):
         """Say nothing: the default would print the request line."""
 
 
-def main(root: str, port: int, commands: Sequence[str]) -> int:
-    repository = Repository(root, commands)
+def parser() -> Parser:
+    parser, port = Parser("listen", __doc__), whole_number(0, 65535)
+    parser.add_argument("--port", metavar="P", type=port, default=10043, help="default: 10043")
+    return parser
+
+
+def main(arguments: Arguments, home: str | None) -> int:
+    root, port = find.choose_root(None, home, creating=True), arguments.port
+    repository = Repository(root)
     try:
         server = Server("127.0.0.1", port, repository)
     except OSError as error:

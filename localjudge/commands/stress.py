@@ -4,59 +4,68 @@ import os
 import time
 from itertools import count
 
-from localjudge import casefile, find, helpers
-from localjudge.commands.judge import Options, problems_with_solutions
+from localjudge import casefile, find, programs
+from localjudge.commands import options
+from localjudge.commands.judge import problems_with_solutions
+from localjudge.commands.options import Arguments, Parser, whole_number
 from localjudge.errors import JudgeError
-from localjudge.find import Case, Problem
+from localjudge.helpers import Helpers
+from localjudge.model import Command, Problem
 from localjudge.pool import Pool
 from localjudge.report import stress as report
 from localjudge.report.terminal import screen
 from localjudge.stress.minimise import minimised
 from localjudge.stress.trial import Failure, Trial
-from localjudge.verdict import tasks_for
 
 
-def main(request: find.Request, options: Options, seeds: range, save: bool) -> int:
+def parser() -> Parser:
+    parser = Parser("stress", __doc__, "[TARGET]")
+    parser.add_judging()
+    add, cases, seed = parser.add_argument, whole_number(1, 10**9), whole_number(0, 10**18)
+    add("--cases", metavar="N", type=cases, default=1000, help="inputs to try; default: 1000")
+    add("--seed", metavar="S", type=seed, default=1, help="the first seed; default: 1")
+    add("--save", action="store_true", help="add the shrunken failure to the cases")
+    return parser
+
+
+def main(arguments: Arguments, home: str | None) -> int:
+    request, python = options.request(arguments, home), programs.interpreter(arguments.python)
+    seeds = range(arguments.seed, arguments.seed + arguments.cases)
     # A generator that walks over a set of strings must give the same input in every process.
     os.environ.setdefault("PYTHONHASHSEED", "0")
-    trials = [trial_for(problem, options) for problem in problems_with_solutions(request)]
+    trials = [trial_for(problem, python) for problem in problems_with_solutions(request)]
     tried, failure = 0, None
     for trial in trials:
-        with Pool(options.jobs) as pool:
+        with Pool(arguments.jobs) as pool:
             started = time.monotonic()
             failure = first_failure(pool, trial, seeds)
             tried += failure.seed - seeds.start + 1 if failure else len(seeds)
             if failure:
                 failure = minimised(pool, trial, failure, seeds)
                 break
-        if not options.json:
+        if not arguments.json:
             report.passed(trial.problem, seeds, time.monotonic() - started)
-    if failure and save:
+    if failure and arguments.save:
         failure = failure._replace(saved_as=saved(failure))
-    if options.json:
+    if arguments.json:
         screen.json({"cases": tried, "failure": failure and report.as_json(failure, request.root)})
     elif failure:
-        report.failed(failure, options.repeated)
+        report.failed(failure, options.repeated(arguments))
     return int(failure is not None)
 
 
-def trial_for(problem: Problem, options: Options) -> Trial:
-    gaps = [gap for script in ("gen.py", "brute.py") if (gap := helpers.missing(problem, script))]
-    no_validator = helpers.missing(problem, "validate.py")
+def trial_for(problem: Problem, python: Command | None) -> Trial:
+    gaps = [gap for role in ("gen", "brute") if (gap := find.missing(problem.folder, role))]
+    no_validator = find.missing(problem.folder, "validate")
     if gaps:
         optional = [f"and, to have failures shrunk, {no_validator}"] if no_validator else []
         raise JudgeError("\n".join([f"cannot stress {problem.name} yet", *gaps, *optional]))
-    placeholder = [Case("", "", "")]
-    tasks = [
-        task
-        for solution in problem.solutions
-        for task in tasks_for(problem, solution, placeholder, options.python)
-    ]
-    return Trial(problem, tasks)
+    solutions = [programs.program(solution, python) for solution in problem.solutions]
+    return Trial(problem, Helpers.of(problem), solutions)
 
 
 def first_failure(pool: Pool, trial: Trial, seeds: range) -> Failure | None:
-    for done, failure in enumerate(pool.map(trial.on_seed, seeds), 1):
+    for done, failure in enumerate(pool.map(trial.confirmed_on_seed, seeds), 1):
         if failure:
             return failure
         screen.status(f"{done}/{len(seeds)} {trial.problem.name}")

@@ -9,10 +9,11 @@ import time
 from contextlib import suppress
 
 from localjudge import find
-from localjudge.commands.judge import Options, judge_all, plan
+from localjudge.commands.judge import judge_all, plan
+from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
+from localjudge.model import Task
 from localjudge.report.terminal import paint, screen
-from localjudge.verdict import Task
 
 POLL_SECONDS = 0.2
 SETTLE_SECONDS = 0.03  # between an editor's first write and its last
@@ -25,7 +26,7 @@ class Saved(Exception):
 
 
 class Watcher:
-    def __init__(self, request: find.Request, options: Options) -> None:
+    def __init__(self, request: find.Request, options: Arguments) -> None:
         self.request, self.options = request, options
         self.folders = [request.tests or os.path.join(request.root, "testdata")]
         if not request.tests:
@@ -81,7 +82,7 @@ def key(task: Task) -> tuple[str, str]:
     return task.solution, task.case.name
 
 
-def main(request: find.Request, options: Options) -> int:
+def main(request: find.Request, options: Arguments) -> int:
     watcher = Watcher(request, options)
     while True:
         try:

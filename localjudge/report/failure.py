@@ -7,8 +7,8 @@ from localjudge.casefile import clean_chunks
 from localjudge.difference import Difference, Excerpt
 from localjudge.errors import JudgeError
 from localjudge.find import shown
+from localjudge.model import Result
 from localjudge.report.terminal import counted, escaped, paint, safe
-from localjudge.verdict import Result
 
 WIDTH = 74
 SHORT_INPUT_LINES = 12

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from localjudge.find import shown, stem
+from localjudge.model import Result, Task, Verdict
 from localjudge.report.terminal import own_command, paint, safe, screen
-from localjudge.verdict import Result, Task
 
 FAILURES_IN_FULL = 3  # for each solution; the rest get a line each
 FAILURES_LISTED = 10
@@ -41,7 +41,7 @@ class TextReport:
         if self.unreported:
             self.report_solution()
         verdicts = Counter(result.verdict for result in self.results)
-        passed = verdicts.pop("AC", 0)
+        passed = verdicts.pop(Verdict.AC, 0)
         parts = [f"{passed} passed", *(f"{count} {name}" for name, count in verdicts.items())]
         if skipped := self.totals.total() - len(self.results):
             parts.append(f"{skipped} not run")
@@ -63,8 +63,7 @@ class TextReport:
         screen.say(*lines)
 
     def headline(self, results: list[Result], verdict: str) -> list[str]:
-        problem, solution, *_ = results[0].task
-        limits = problem.settings
+        solution, limits = results[0].task.solution, results[0].task.problem.settings
         seconds = max((result.run.seconds for result in results if result.run), default=0)
         memory = max((result.run.memory_mb for result in results if result.run), default=0)
         passed = f"{sum(result.verdict == 'AC' for result in results)}/{self.totals[solution]}"

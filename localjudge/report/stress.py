@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from localjudge.find import Problem, shown
+from localjudge.find import shown
+from localjudge.model import Problem
 from localjudge.report import failure as explain
 from localjudge.report.results import badge
 from localjudge.report.terminal import counted, own_command, safe, screen

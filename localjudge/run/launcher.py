@@ -20,12 +20,11 @@ import select
 import sys
 import time
 
-from localjudge.run.tree import ProcessGroup, watcher_for
+from localjudge.run.order import SAMPLE_SECONDS, Order, Usage, overrun
+from localjudge.run.tree import ProcessGroup, best_watcher
 
 assert sys.platform != "win32"
 
-SAMPLE_SECONDS = 0.01
-STDERR_TAIL = 4096
 PIPE_SIZE = 1 << 16
 LARGEST_PAGE = 1 << 16  # a stack limit is rounded down to whole pages
 DISK_ALLOWANCE = 256 << 20  # no file grows further than this past the output limit
@@ -34,9 +33,8 @@ CANNOT_START = 127
 
 
 class Launcher:
-    def __init__(self, proc: str) -> None:
-        self.watcher: type[ProcessGroup] = watcher_for(proc)
-        self.followers: list[list[bytes]] = []  # for warm.py: more scripts for the same fork
+    def __init__(self) -> None:
+        self.watcher: type[ProcessGroup] = best_watcher()
         self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         null = os.open(os.devnull, os.O_RDWR)
         os.dup2(null, 0)
@@ -55,9 +53,9 @@ class Launcher:
     def serve(self) -> None:
         try:
             while True:
-                *request, self.followers = marshal.load(self.requests)
+                order = Order(**marshal.load(self.requests))
                 try:
-                    reply: object = self.run(*request)
+                    reply: object = vars(self.run(order))
                 except OSError as error:
                     reply = str(error)
                 self.replies.write(marshal.dumps(reply))  # type: ignore[arg-type]
@@ -65,34 +63,27 @@ class Launcher:
         except (EOFError, BrokenPipeError):
             os._exit(0)
 
-    def run(
-        self,
-        command: list[bytes],
-        stdin: bytes,
-        stdout: bytes,
-        folder: bytes,
-        limits: tuple[float, int, int],
-    ) -> tuple[int, float, float, float, int, bytes]:
+    def run(self, order: Order) -> Usage:
         # All that can be is set here and inherited: each page that the child touches is copied.
-        set_soft_limit(resource.RLIMIT_STACK, max(limits[1], 8 << 20) & -LARGEST_PAGE)
-        set_soft_limit(resource.RLIMIT_FSIZE, limits[2] + DISK_ALLOWANCE)
-        os.chdir(folder)
-        os.putenv(b"TMPDIR", folder)
-        source = os.open(stdin, os.O_RDONLY)
-        output = os.open(stdout, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        set_soft_limit(resource.RLIMIT_STACK, max(order.limits[1], 8 << 20) & -LARGEST_PAGE)
+        set_soft_limit(resource.RLIMIT_FSIZE, order.limits[2] + DISK_ALLOWANCE)
+        os.chdir(order.folder)
+        os.putenv(b"TMPDIR", order.folder)
+        source = os.open(order.stdin, os.O_RDONLY)
+        output = os.open(order.stdout, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         errors, error_sink = os.pipe()
         try:
             started = time.monotonic()
-            pid = self.start(command, source, output, error_sink)
-            measures = self.supervise(pid, started, output, errors, limits)
+            pid = self.start(order, source, output, error_sink)
+            used = self.supervise(pid, started, output, errors, order)
         finally:
             for descriptor in (source, output, errors, error_sink):
                 os.close(descriptor)
-        if measures[0] == CANNOT_START and (reason := read_available(self.start_errors)):
+        if used.status == CANNOT_START and (reason := read_available(self.start_errors)):
             raise OSError(reason.decode())
-        return measures
+        return used
 
-    def start(self, command: list[bytes], source: int, output: int, errors: int) -> int:
+    def start(self, order: Order, source: int, output: int, errors: int) -> int:
         pid = os.fork()
         if pid:
             return pid
@@ -101,23 +92,20 @@ class Launcher:
             os.dup2(source, 0)
             os.dup2(output, 1)
             os.dup2(errors, 2)
-            self.become(command)
+            self.become(order)
         except OSError as error:
             os.write(self.start_error_sink, str(error.strerror).encode())
         finally:
             os._exit(CANNOT_START)
 
-    def become(self, command: list[bytes]) -> None:
-        os.execv(command[0], command)
+    def become(self, order: Order) -> None:
+        os.execv(order.command[0], order.command)
 
-    def supervise(
-        self, pid: int, started: float, output: int, errors: int, limits: tuple[float, int, int]
-    ) -> tuple[int, float, float, float, int, bytes]:
-        time_limit, memory_limit, output_limit = limits
-        tree = self.watcher(pid)
+    def supervise(self, pid: int, started: float, output: int, errors: int, order: Order) -> Usage:
+        tree, used = self.watcher(pid), Usage()
         watched = [self.requests.fileno(), self.wakeups, errors]
         os.set_blocking(errors, False)
-        tail, due, held_up = b"", min(SAMPLE_SECONDS, time_limit), False
+        due, held_up = min(SAMPLE_SECONDS, order.limits[0]), False
         try:
             while True:
                 timeout = max(0, started + due - time.monotonic())
@@ -126,18 +114,16 @@ class Launcher:
                 if self.requests.fileno() in ready:
                     raise EOFError
                 if errors in ready:
-                    text = read_available(errors)
-                    tail, held_up = (tail + text)[-STDERR_TAIL:], held_up or len(text) == PIPE_SIZE
+                    used.hear(text := read_available(errors))
+                    held_up = held_up or len(text) == PIPE_SIZE
                 child_ended = self.wakeups in ready and read_available(self.wakeups)
                 # A run that was sampled gets a last sample before reaping erases its record.
                 if wall >= due or (child_ended and wall > SAMPLE_SECONDS):
                     tree.sample(wall, held_up)
                     due, held_up = time.monotonic() - started + SAMPLE_SECONDS, False
                     # A task's wait shows only once it has a core, so only an idle tree is late.
-                    is_late = wall - tree.waited > time_limit and not tree.is_runnable
-                    if is_late or tree.cpu > time_limit or tree.memory > memory_limit:
-                        break
-                    if os.fstat(output).st_size > output_limit:
+                    seconds = max(tree.cpu, 0 if tree.is_runnable else wall - tree.waited)
+                    if overrun((seconds, tree.memory, os.fstat(output).st_size), order.limits):
                         break
                 if child_ended:
                     tree.reap()
@@ -145,9 +131,11 @@ class Launcher:
                         break
         finally:
             tree.kill()
-        tail = (tail + read_available(errors))[-STDERR_TAIL:]
-        memory = max(tree.memory, tree.reaped_maxrss * MAXRSS_UNIT)
-        return tree.status or 0, max(tree.cpu, tree.reaped_cpu), wall, tree.waited, memory, tail
+        used.hear(read_available(errors))
+        used.status, used.wall, used.excused = tree.status or 0, wall, tree.waited
+        used.cpu = max(tree.cpu, tree.reaped_cpu)
+        used.memory = max(tree.memory, tree.reaped_maxrss * MAXRSS_UNIT)
+        return used
 
 
 def nonblocking_pipe() -> tuple[int, int]:
@@ -172,10 +160,5 @@ def set_soft_limit(kind: int, value: int) -> None:
         pass  # macOS refuses some stack sizes
 
 
-def main(proc: str) -> None:
-    # Compiling these modules leaves a megabyte behind, which every figure would inherit.
-    cached = __spec__.cached or ""
-    is_newly_compiled = os.path.exists(cached) and time.time() - os.path.getmtime(cached) < 1
-    if is_newly_compiled and sys.argv[-1] != "restarted":
-        os.execv(sys.executable, [*sys.orig_argv, "restarted"])
-    Launcher(proc).serve()
+def main() -> None:
+    Launcher().serve()

@@ -4,32 +4,29 @@ import marshal
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from localjudge.errors import JudgeError
+from localjudge.run.order import Order, Usage
 
 assert sys.platform != "win32"
 
-Measures = tuple[int, float, float, float, int, bytes]
 PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 BOOT = (
     "import sys; sys.path.insert(0, sys.argv[1]); from localjudge.run.{} import main; "
-    "del sys.path[0]; main(sys.argv[2])"
+    "del sys.path[0]; main()"
 )
 
 
 class Launcher:
-    def __init__(self, proc: str, warm: bool) -> None:
-        self.recipe = proc, warm, dict(os.environ)
+    def __init__(self, environment: dict[str, str], warm: bool) -> None:
         flags, module = ("-P", "warm") if warm else ("-IS", "launcher")
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         self.pid = os.posix_spawn(
             sys.executable,
-            [sys.executable, flags, "-c", BOOT.format(module), PACKAGE_PARENT, proc],
-            # An online judge buffers a solution's output, and that changes its speed.
-            {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"},
+            [sys.executable, flags, "-c", BOOT.format(module), PACKAGE_PARENT],
+            environment,
             file_actions=[
                 (os.POSIX_SPAWN_DUP2, their_input, 0),
                 (os.POSIX_SPAWN_DUP2, their_output, 1),
@@ -52,66 +49,32 @@ class Launcher:
         self.replies.close()
 
 
-spares: list[Launcher] = []
-
-
-@contextmanager
-def head_start() -> Iterator[None]:
-    """Let one launcher boot on another core while the judge is still importing."""
-    spares.append(Launcher("/proc", warm=False))
-    try:
-        yield
-    finally:
-        while spares:
-            spares.pop().close()
-
-
-def obtain_launcher(proc: str, warm: bool) -> Launcher:
-    with suppress(IndexError):  # there is none, or another thread took it first
-        if spares[0].recipe == (proc, warm, dict(os.environ)):
-            return spares.pop()
-    return Launcher(proc, warm)
-
-
 class Backend:
     can_fork = True
 
-    def __init__(self, proc: str) -> None:
-        self.proc = proc
+    def __init__(self, environment: dict[str, str]) -> None:
+        self.environment = environment
         self.launchers: dict[bool, Launcher] = {}
         self.lock = threading.Lock()
         self.aborted = False
 
-    def execute(
-        self,
-        command: tuple[str, ...],
-        stdin: str,
-        stdout: str,
-        folder: str,
-        limits: tuple[float, int, int],
-        warm: bool,
-        followers: Sequence[tuple[str, str, str]],
-    ) -> Measures:
-        """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
-        argv, paths, *steps = (
-            [*map(os.fsencode, words)] for words in (command, (stdin, stdout, folder), *followers)
-        )
-        request = marshal.dumps((argv, *paths, limits, steps))
+    def execute(self, order: Order, warm: bool) -> Usage:
         try:
             with self.lock:
                 if self.aborted:
                     raise EOFError
                 if warm not in self.launchers:
-                    self.launchers[warm] = obtain_launcher(self.proc, warm)
+                    self.launchers[warm] = Launcher(self.environment, warm)
                 launcher = self.launchers[warm]
-                launcher.requests.write(request)
+                launcher.requests.write(marshal.dumps(vars(order)))
                 launcher.requests.flush()
-            reply: Measures | str = marshal.load(launcher.replies)
+            reply = marshal.load(launcher.replies)
         except (EOFError, BrokenPipeError):
-            raise JudgeError(f"the process that was watching {command[-1]} was killed") from None
+            program = os.fsdecode(order.command[-1])
+            raise JudgeError(f"the process that was watching {program} was killed") from None
         if isinstance(reply, str):
-            raise JudgeError(f"cannot run {command[0]}: {reply}")
-        return reply
+            raise JudgeError(f"cannot run {os.fsdecode(order.command[0])}: {reply}")
+        return Usage(**reply)
 
     def abort(self) -> None:
         with self.lock:

@@ -1,95 +1,104 @@
-"""Run one program at a time under limits, in a scratch folder."""
+"""Run one job at a time, in a scratch folder."""
 
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from localjudge import casefile
-from localjudge.errors import JudgeError
-from localjudge.run.system import Backend, describe_status
+from localjudge.model import Command, Job, Limits, Run
+from localjudge.run.order import Order
+
+if sys.platform == "win32":
+    from localjudge.run.windows import Backend, describe_status
+else:
+    from localjudge.run.posix import Backend, describe_status
 
 MB = 1 << 20
-
-
-class Limits(NamedTuple):
-    seconds: float
-    memory_mb: float
-    output_mb: float
-
-
-class Run(NamedTuple):
-    status: int  # negative for a signal
-    cpu_seconds: float
-    wall_seconds: float
-    seconds: float  # what the time limit applies to
-    memory_mb: float
-    stderr: bytes  # only its tail
-    output: str  # a file, good until the runner writes another of that name
-    output_mb: float
-
-    def broken_limit(self, limits: Limits) -> tuple[str, str] | None:
-        """The verdict and the reason. Memory is first, as filling it is often what took time."""
-        if self.memory_mb > limits.memory_mb:
-            return "MLE", f"used {self.memory_mb:.1f} MB; the limit is {limits.memory_mb:g} MB"
-        if self.output_mb > limits.output_mb:
-            return "OLE", f"wrote more than {limits.output_mb:g} MB"
-        if self.seconds > limits.seconds:
-            return "TLE", (
-                f"ran for {self.seconds:.3f} s ({self.cpu_seconds:.3f} s of CPU); "
-                f"the limit is {limits.seconds:g} s"
-            )
-        return None
-
-    def failure(self, limits: Limits) -> tuple[str, str] | None:
-        """The verdict and the reason, unless the program ended well."""
-        crash = ("RE", describe_status(self.status)) if self.status else None
-        return self.broken_limit(limits) or crash
+START_UP_SECONDS = 0.15  # generous
+# An online judge buffers a solution's output, and that changes its speed.
+UNLIKE_A_SITE = {"PYTHONUNBUFFERED"}
 
 
 class Runner:
-    can_fork = Backend.can_fork
-
     def __init__(self, proc: str = "/proc") -> None:
-        self.backend = Backend(proc)
-        self.scratch = make_scratch_folder()
-
-    def path(self, name: str) -> str:
-        """A free name in the scratch folder."""
-        path = self.spare(name)
-        with suppress(FileNotFoundError):
-            os.unlink(path)  # emptying it instead would make ext4 flush it to disk
-        return path
+        environment = {key: value for key, value in os.environ.items() if key not in UNLIKE_A_SITE}
+        self.backend = Backend({**environment, "LOCALJUDGE_PROC": proc})
+        self.scratch = tempfile.TemporaryDirectory(prefix="judge-")
+        self.work = tempfile.TemporaryDirectory(dir=self.scratch.name)
 
     def spare(self, name: str) -> str:
         """A name in the scratch folder, which an earlier run may have used."""
-        return self.scratch + os.sep + name
+        return self.scratch.name + os.sep + name
+
+    def path(self, name: str) -> str:
+        """A free name in the scratch folder."""
+        with suppress(FileNotFoundError):
+            os.unlink(self.spare(name))  # emptying it instead would make ext4 flush it to disk
+        return self.spare(name)
+
+    def execute(self, job: Job) -> Run:
+        run = self.together([job])
+        # A fork is spared the start-up's time and memory, which could be what breaks a limit.
+        seconds, memory, output = job.limits
+        if run and (
+            run.failure(job.limits)
+            or not run.failure(Limits(seconds - START_UP_SECONDS, memory / 2, output))
+        ):
+            return run
+        return self.start([job], warm=False)
+
+    def together(self, jobs: Sequence[Job]) -> Run | None:
+        """Run quick jobs in one go, until one fails. None if that short cut is not open."""
+        can_fork = self.backend.can_fork and all(job.quick for job in jobs)
+        return self.start(jobs, warm=True) if can_fork else None
 
     def run(
         self,
-        command: tuple[str, ...],
+        command: Command,
         stdin: str,
         limits: Limits,
         output_name: str = "output",
         warm: bool = False,
-        followers: Sequence[tuple[str, str, str]] = (),
     ) -> Run:
-        """With `warm`, a script for our own interpreter is forked instead of started, if possible.
+        quick = warm and command[0] == sys.executable and len(command) > 1
+        return self.execute(Job(command, stdin, limits, output_name, quick))
 
-        That fork then runs the followers, each a script with its stdin and stdout, until one fails.
-        """
-        output, folder = self.path(output_name), self.spare("work")
-        in_bytes = (limits.seconds, int(limits.memory_mb * MB), int(limits.output_mb * MB))
-        warm = warm and command[0] == sys.executable and len(command) > 1
-        make_empty(folder)
-        status, cpu, wall, waited, memory, stderr = self.backend.execute(
-            command, stdin, output, folder, in_bytes, warm, followers
+    def start(self, jobs: Sequence[Job], warm: bool) -> Run:
+        job, *followers = jobs
+        seconds, memory, output = job.limits
+        order = Order(
+            command=[*map(os.fsencode, job.command)],
+            stdin=os.fsencode(job.stdin),
+            stdout=os.fsencode(self.path(job.output)),
+            folder=os.fsencode(self.empty_folder()),
+            limits=(seconds, int(memory * MB), int(output * MB)),
+            followers=[
+                tuple(map(os.fsencode, (each.command[1], each.stdin, self.path(each.output))))
+                for each in followers
+            ],
         )
-        seconds = max(cpu, wall - waited)
-        output_mb = os.path.getsize(output) / MB
-        memory_mb = -(-memory * 10 // MB) / 10  # rounded up, so an overrun always reads as one
-        return Run(status, cpu, wall, seconds, memory_mb, stderr, output, output_mb)
+        used = self.backend.execute(order, warm)
+        return Run(
+            used.status,
+            used.cpu,
+            used.wall,
+            seconds=max(used.cpu, used.wall - used.excused),
+            memory_mb=-(-used.memory * 10 // MB) / 10,  # rounded up: an overrun reads as one
+            stderr=used.stderr,
+            output=self.spare(job.output),
+            output_mb=os.path.getsize(order.stdout) / MB,
+            ending=describe_status(used.status) if used.status else "",
+        )
+
+    def empty_folder(self) -> str:
+        with suppress(OSError):
+            if os.access(self.work.name, os.W_OK) and not os.listdir(self.work.name):
+                return self.work.name  # the usual case, and far cheaper than making it anew
+        self.work.cleanup()
+        self.work = tempfile.TemporaryDirectory(dir=self.scratch.name)
+        return self.work.name
 
     def normalised(self, path: str, name: str) -> str:
         """The path itself if the file is clean already; otherwise that of a clean copy."""
@@ -113,46 +122,8 @@ class Runner:
 
     def close(self) -> None:
         self.backend.close()
-        remove_folder(self.scratch)
-
-
-def make_scratch_folder() -> str:
-    # Importing tempfile would take longer than judging ten native cases.
-    choices = [*map(os.environ.get, ("TMPDIR", "TEMP", "TMP")), "/tmp"]
-    for parent in filter(None, choices):
-        folder = os.path.join(os.path.abspath(parent), f"judge-{os.urandom(8).hex()}")
-        with suppress(OSError):
-            os.mkdir(folder, 0o700)
-            return folder
-    raise JudgeError("cannot create a scratch folder; set TMPDIR to a folder that can be written")
-
-
-def make_empty(folder: str) -> None:
-    with suppress(OSError):
-        if os.access(folder, os.W_OK) and not os.listdir(folder):
-            return  # the usual case, and far cheaper than making it anew
-    remove_folder(folder)
-    os.mkdir(folder)
-
-
-def remove_folder(folder: str) -> None:
-    """Remove a folder with all in it, even what a solution made read-only."""
-    try:
-        os.rmdir(folder)
-    except FileNotFoundError:
-        pass
-    except OSError:
-        os.chmod(folder, 0o700)
-        for entry in list(os.scandir(folder)):
-            # On Windows, a junction is a link that is_symlink() does not own up to.
-            is_link = entry.is_symlink() or getattr(os.lstat(entry), "st_reparse_tag", False)
-            if entry.is_dir() and not is_link:
-                remove_folder(entry.path)
-            else:
-                if sys.platform == "win32" and not is_link:
-                    os.chmod(entry, 0o600)
-                os.unlink(entry)
-        os.rmdir(folder)
+        self.work.cleanup()
+        self.scratch.cleanup()
 
 
 def usable_cores() -> int:

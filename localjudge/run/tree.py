@@ -95,9 +95,8 @@ class LinuxTree(ProcessGroup):
         self.waits, self.own_wait, self.sampled_at = waits, own_wait, wall
 
 
-def watcher_for(proc: str) -> type[ProcessGroup]:
-    """The seam: choose by whether Linux's /proc is there."""
-    if not os.path.exists(f"{proc}/self/statm"):
+def best_watcher() -> type[ProcessGroup]:
+    if not os.path.exists(os.environ.pop("LOCALJUDGE_PROC") + "/self/statm"):
         return ProcessGroup
     try:
         import _ctypes  # ctypes itself would add up to 1.5 MB to every small program's figure

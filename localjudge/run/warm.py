@@ -14,6 +14,7 @@ import warnings
 from types import CodeType, ModuleType
 
 from localjudge.run.launcher import Launcher
+from localjudge.run.order import Order
 
 assert sys.platform != "win32"
 
@@ -26,20 +27,21 @@ COMMON_MODULES = {
 
 
 class WarmLauncher(Launcher):
-    def __init__(self, proc: str) -> None:
-        super().__init__(proc)
+    def __init__(self) -> None:
+        super().__init__()
         self.compiled: dict[bytes, CodeType | None] = {}
         sys.stderr = stream_for_a_pipe()
 
-    def start(self, command: list[bytes], source: int, output: int, errors: int) -> int:
-        for script in (command[1], *(follower[0] for follower in self.followers)):
+    def start(self, order: Order, source: int, output: int, errors: int) -> int:
+        for script in (order.command[1], *(follower[0] for follower in order.followers)):
             if script not in self.compiled:
                 self.compiled[script] = prepare(os.fsdecode(script))
-        return super().start(command, source, output, errors)
+        return super().start(order, source, output, errors)
 
-    def become(self, command: list[bytes]) -> None:
-        if not self.compiled[command[1]] and not self.followers:
-            return super().become(command)
+    def become(self, order: Order) -> None:
+        command = order.command
+        if not self.compiled[command[1]] and not order.followers:
+            return super().become(order)
         signal.set_wakeup_fd(-1)
         for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.SIG_DFL)
@@ -47,7 +49,7 @@ class WarmLauncher(Launcher):
         os.closerange(3, 64)
         sys.path.insert(0, "")
         status = run_script(self.compiled[command[1]], command[1:])
-        for script, stdin, stdout in self.followers:
+        for script, stdin, stdout in order.followers:
             if status:
                 break
             redirect(stdin, stdout)
@@ -122,5 +124,5 @@ def flush_streams() -> None:
             pass  # the script closed or replaced it
 
 
-def main(proc: str) -> None:
-    WarmLauncher(proc).serve()
+def main() -> None:
+    WarmLauncher().serve()

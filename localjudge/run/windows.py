@@ -15,11 +15,10 @@ from ctypes import byref, c_int64, c_size_t, c_uint32, c_void_p, sizeof
 from typing import IO
 
 from localjudge.errors import JudgeError
+from localjudge.run.order import SAMPLE_SECONDS, Order, Usage, overrun
 
 assert sys.platform == "win32"
 
-SAMPLE_SECONDS = 0.01
-STDERR_TAIL = 4096
 TICKS_PER_SECOND = 10_000_000
 CREATE_SUSPENDED = 0x4
 KILL_ON_CLOSE, DIE_ON_CRASH = 0x2000, 0x400
@@ -76,7 +75,7 @@ def checked(result: int) -> int:
     return result
 
 
-class Job:
+class JobObject:
     def __init__(self) -> None:
         self.handle = c_void_p(checked(kernel32.CreateJobObjectW(None, None)))
         self.processes: dict[int, c_void_p] = {}  # kept open, so that peaks outlive them
@@ -119,83 +118,66 @@ class Job:
         kernel32.CloseHandle(self.handle)
 
 
-class StderrTail(threading.Thread):
-    def __init__(self, pipe: IO[bytes] | None) -> None:
-        super().__init__(daemon=True)
-        self.pipe, self.text = pipe, b""
-        self.start()
-
-    def run(self) -> None:
-        assert self.pipe
-        with self.pipe:
-            while text := self.pipe.read(1 << 16):
-                self.text = (self.text + text)[-STDERR_TAIL:]
+def listen(pipe: IO[bytes], used: Usage) -> None:
+    with pipe:
+        while text := pipe.read(1 << 16):
+            used.hear(text)
 
 
 class Backend:
     can_fork = False
 
-    def __init__(self, proc: str) -> None:
+    def __init__(self, environment: dict[str, str]) -> None:
+        # Cases are UTF-8, and Python would otherwise read them in the local code page.
+        self.environment = {"PYTHONUTF8": "1", **environment}
         self.aborted = False
         kernel32.SetErrorMode(NO_ERROR_DIALOGS)  # inherited by what we start
 
-    def execute(
-        self,
-        command: tuple[str, ...],
-        stdin: str,
-        stdout: str,
-        folder: str,
-        limits: tuple[float, int, int],
-        *_only_for_forks: object,
-    ) -> tuple[int, float, float, float, int, bytes]:
-        """Return the status, CPU time, wall time, wait for a core, peak memory and stderr."""
-        time_limit, memory_limit, output_limit = limits
-        process, job = start(command, stdin, stdout, folder), Job()
-        tail = StderrTail(process.stderr)
+    def execute(self, order: Order, warm: bool) -> Usage:
+        process, job, used = self.start(order), JobObject(), Usage()
+        listener = threading.Thread(target=listen, args=(process.stderr, used), daemon=True)
+        listener.start()
         try:
             job.adopt(process)
-            started, wall = time.perf_counter(), 0.0
-            while process.poll() is None and max(wall, job.cpu) <= time_limit:
+            started = time.perf_counter()
+            while process.poll() is None:
                 if self.aborted:
                     raise JudgeError("the run was stopped")
-                if job.memory > memory_limit or os.path.getsize(stdout) > output_limit:
+                so_far = max(used.wall, job.cpu), job.memory, os.path.getsize(order.stdout)
+                if overrun(so_far, order.limits):
                     break
                 kernel32.WaitForSingleObject(job.processes[process.pid], int(SAMPLE_SECONDS * 1000))
-                wall = time.perf_counter() - started
+                used.wall = time.perf_counter() - started
                 job.sample()
         finally:
             job.close()
             process.kill()  # in case it never joined the job
-            status = process.wait()
-            tail.join(5)
-        return status, job.cpu, wall, 0.0, job.memory, tail.text
+            used.status = process.wait()
+            listener.join(5)
+        used.cpu, used.memory = job.cpu, job.memory
+        return used
+
+    def start(self, order: Order) -> "subprocess.Popen[bytes]":
+        command, folder = [*map(os.fsdecode, order.command)], os.fsdecode(order.folder)
+        with open(order.stdin, "rb") as source, open(order.stdout, "wb") as output:
+            try:
+                return subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    stdin=source,
+                    stdout=output,
+                    stderr=subprocess.PIPE,
+                    cwd=folder,
+                    env={**self.environment, "TEMP": folder, "TMP": folder},
+                    creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
+                )
+            except OSError as error:
+                raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
 
     def abort(self) -> None:
         self.aborted = True
 
     close = abort
-
-
-def start(
-    command: tuple[str, ...], stdin: str, stdout: str, folder: str
-) -> "subprocess.Popen[bytes]":
-    # Cases are UTF-8, and Python would otherwise read them in the local code page.
-    environment = {"PYTHONUTF8": "1", **os.environ, "TEMP": folder, "TMP": folder}
-    environment.pop("PYTHONUNBUFFERED", None)
-    with open(stdin, "rb") as source, open(stdout, "wb") as output:
-        try:
-            return subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=source,
-                stdout=output,
-                stderr=subprocess.PIPE,
-                cwd=folder,
-                env=environment,
-                creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
-            )
-        except OSError as error:
-            raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
 
 
 def describe_status(status: int) -> str:

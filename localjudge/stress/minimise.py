@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import takewhile
 from typing import TypeGuard
 
-from localjudge import helpers
-from localjudge.helpers import HelperFailed
+from localjudge import find
+from localjudge.errors import JudgeError
+from localjudge.model import Verdict
 from localjudge.pool import Pool
 from localjudge.report.terminal import screen
 from localjudge.run.runner import Runner
@@ -20,10 +22,9 @@ SHRINK_SECONDS = 30
 
 
 def minimised(pool: Pool, trial: Trial, failure: Failure, seeds: range) -> Failure:
-    culprit = failure.result.task.solution
-    trial = trial._replace(tasks=[task for task in trial.tasks if task.solution == culprit])
+    trial = trial._replace(solutions=[failure.result.task.program])
     shrinker = Shrinker(pool, trial, failure)
-    no_validator = helpers.missing(trial.problem, "validate.py")
+    no_validator = find.missing(trial.problem.folder, "validate")
     if not no_validator:
         smallest = shrinker.by_editing()
         note = f"shrunk from {len(failure.input):,} bytes" * (smallest.input != failure.input)
@@ -41,44 +42,43 @@ class Shrinker:
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.attempts_left = SHRINK_ATTEMPTS
         self.refused: set[int] = set()
-        self.warm = True
+        self.quick = True
 
     def may_go_on(self, _item: object = None) -> bool:
         return self.attempts_left > 0 and time.monotonic() < self.deadline
 
     def charge(self, failure: Failure | None) -> None:
-        is_slow = failure is not None and failure.result.verdict == "TLE"
+        is_slow = failure is not None and failure.result.verdict == Verdict.TLE
         self.attempts_left -= TIMEOUT_COST if is_slow else 1
 
     def is_alike(self, failure: Failure | None) -> TypeGuard[Failure]:
         return failure is not None and failure.result.verdict == self.original.result.verdict
 
-    def attempt(self, runner: Runner, source: int | str) -> Failure | None:
-        """Try a seed or a text. One that a helper refuses is simply no failure."""
-        seed = source if isinstance(source, int) else self.original.seed
-        if isinstance(source, str):
-            text, source = source, runner.path("candidate")
-            with open(source, "wb") as file:
-                file.write(text.encode(errors="surrogateescape"))
-        try:
-            return self.trial.attempt(runner, source, seed, self.warm)
-        except HelperFailed:
-            return None
+    def attempt(self, runner: Runner, text: str) -> Failure | None:
+        """An input that a helper refuses is simply no failure."""
+        with suppress(JudgeError):
+            data = text.encode(errors="surrogateescape")
+            return self.trial.on_input(runner, data, self.original.seed, self.quick)
+        return None
 
-    def confirmed(self, source: int | str) -> Failure | None:
-        self.pool.settle()
-        self.warm = False
-        failure = self.pool.call(self.attempt, source)
+    def attempt_seed(self, runner: Runner, seed: int) -> Failure | None:
+        with suppress(JudgeError):
+            return self.trial.on_seed(runner, seed, self.quick)
+        return None
+
+    def confirmed(self, text: str) -> Failure | None:
+        self.quick = False
+        failure = self.pool.call(self.attempt, text)
         return failure if self.is_alike(failure) else None
 
     def by_editing(self) -> Failure:
-        """Shrink in forks if they show the failure, and if a fresh process agrees at the end."""
+        """Shrink by quick runs if they show the failure, and an ordinary one agrees at the end."""
         text = self.original.input.decode(errors="surrogateescape")
         if self.is_alike(self.pool.call(self.attempt, text)):
             smallest = self.confirmed(shrink(text, self.first_failing))
             if smallest:
                 return smallest
-        self.warm, self.refused = False, set()
+        self.quick, self.refused = False, set()
         return self.confirmed(shrink(text, self.first_failing)) or self.original
 
     def first_failing(self, texts: Iterable[str | None]) -> tuple[int, str] | None:
@@ -104,8 +104,9 @@ class Shrinker:
     def by_choosing(self, seeds: range) -> Failure:
         """With no validator, only generated inputs can be trusted: keep the shortest that fails."""
         smallest = self.original
-        for failure in takewhile(self.may_go_on, self.pool.map(self.attempt, seeds[:100])):
+        for failure in takewhile(self.may_go_on, self.pool.map(self.attempt_seed, seeds[:100])):
             self.charge(failure)
             if self.is_alike(failure) and len(failure.input) < len(smallest.input):
                 smallest = failure
-        return self.confirmed(smallest.seed) or self.original
+        failure = self.confirmed(smallest.input.decode(errors="surrogateescape"))
+        return failure._replace(seed=smallest.seed) if failure else self.original

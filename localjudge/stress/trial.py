@@ -3,14 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from localjudge import find, helpers
 from localjudge.errors import JudgeError
-from localjudge.find import Problem
-from localjudge.helpers import HelperFailed
+from localjudge.find import shown
+from localjudge.helpers import Helpers
+from localjudge.model import Case, Problem, Program, Result, Task, Verdict
 from localjudge.run.runner import Runner
-from localjudge.verdict import Result, Task, judge
+from localjudge.verdict import judge
 
-START_UP_SECONDS = 0.15  # generous
 MOST_OUTPUT_BYTES = 1 << 20
 
 
@@ -28,33 +27,35 @@ class Trial(NamedTuple):
     """Puts one input through the validator, the brute force and some solutions."""
 
     problem: Problem
-    tasks: list[Task]
+    helpers: Helpers
+    solutions: list[Program]
 
-    def on_seed(self, runner: Runner, seed: int) -> Failure | None:
-        """A forked run can clear an input, but only a fresh process may condemn one."""
-        with suppress(HelperFailed):
-            if runner.can_fork:
-                suspect = self.attempt(runner, seed, seed, warm=True)
-                if suspect is None:
-                    return None
-                # That very input: a generator that ignores its seed would not give it twice.
-                return self.attempt(runner, suspect.result.task.case.input, seed, warm=False)
+    def confirmed_on_seed(self, runner: Runner, seed: int) -> Failure | None:
+        """A quick run can clear an input, but only an ordinary one may condemn it."""
+        with suppress(JudgeError):
+            suspect = self.on_seed(runner, seed, quick=True)
+            # That very input: a generator that ignores its seed would not give it twice.
+            return suspect and self.on_input(runner, suspect.input, seed, quick=False)
         try:
-            return self.attempt(runner, seed, seed, warm=False)
-        except HelperFailed as error:
-            generator = find.shown(helpers.path_of(self.problem, "gen.py"))
+            return self.on_seed(runner, seed, quick=False)
+        except JudgeError as error:
+            generator = shown(self.helpers.programs["gen"].source)
             raise JudgeError(f"with seed {seed} of {generator}:\n{error}") from None
 
-    def attempt(self, runner: Runner, source: int | str, seed: int, warm: bool) -> Failure | None:
-        case = helpers.prepare_case(runner, self.problem, source, warm)
-        for task in self.tasks:
-            task = task._replace(case=case)
-            result = judge(runner, task, warm)
-            if warm and result.verdict == "AC" and is_near_a_limit(result):
-                result = judge(runner, task)
-            if result.verdict == "JE":
-                raise HelperFailed(result.message)
-            if result.run and result.verdict != "AC":
+    def on_seed(self, runner: Runner, seed: int, quick: bool) -> Failure | None:
+        return self.on_case(runner, self.helpers.generated(runner, seed, quick), seed, quick)
+
+    def on_input(self, runner: Runner, data: bytes, seed: int, quick: bool) -> Failure | None:
+        with open(runner.path("candidate"), "wb") as file:
+            file.write(data)
+        return self.on_case(runner, self.helpers.case(runner, file.name, quick), seed, quick)
+
+    def on_case(self, runner: Runner, case: Case, seed: int, quick: bool) -> Failure | None:
+        for solution in self.solutions:
+            result = judge(runner, Task(self.problem, solution, case), quick)
+            if result.verdict == Verdict.JE:
+                raise JudgeError(result.message)
+            if result.run and result.verdict != Verdict.AC:
                 return self.failure(runner, seed, result, result.run.output)
         return None
 
@@ -68,13 +69,3 @@ class Trial(NamedTuple):
         case = result.task.case
         given, expected = contents(case.input), contents(case.answer)
         return Failure(seed, result, given, expected, contents(output, MOST_OUTPUT_BYTES))
-
-
-def is_near_a_limit(result: Result) -> bool:
-    """A fork is spared the start-up's time and memory, which could be what breaks a limit."""
-    run, limits = result.run, result.task.problem.settings
-    assert run
-    return (
-        run.seconds + START_UP_SECONDS > limits.time_limit
-        or run.memory_mb > limits.memory_limit / 2
-    )

@@ -7,25 +7,18 @@ from typing import Any, NamedTuple
 
 from localjudge import settings
 from localjudge.errors import JudgeError, near_miss
-from localjudge.settings import Settings
+from localjudge.model import Case, Problem
 
 ANSWER_SUFFIXES = (".out", ".ans")
 # A Kattis package keeps these beside its cases to test its validators.
 NOT_CASES = re.compile(r"invalid_(input|output|answer)s?|valid_outputs?")
 
 
-class Case(NamedTuple):
-    name: str
-    input: str
-    answer: str
-    fault: str = ""  # why it cannot be judged
-
-
-class Problem(NamedTuple):
-    name: str
-    folder: str
-    settings: Settings
-    solutions: tuple[str, ...]
+HELPERS = {
+    "gen": "a script that prints one random input, using its argument as the seed",
+    "brute": "a slow, plain solution that reads an input and prints the answer",
+    "validate": "a script that reads an input and exits 0 only if it meets the statement",
+}
 
 
 class Request(NamedTuple):
@@ -45,6 +38,27 @@ def repository_root(start: str) -> str | None:
         if not child:
             return None
     return folder
+
+
+def choose_root(target: str | None, home: str | None, creating: bool = False) -> str:
+    """The repository round the named file, or round this folder, or else judge.py's own."""
+    starts = [os.path.dirname(os.path.abspath(target))] if target and os.path.exists(target) else []
+    for start in [*starts, "."]:
+        if root := repository_root(start):
+            return root
+    here = {entry.name for entry in listing(".")}
+    starts_one_here = here & {"solutions", "testdata"} or (creating and not here)
+    return home if home and not starts_one_here else os.getcwd()
+
+
+def helpers(folder: str) -> dict[str, str]:
+    paths = {role: os.path.join(folder, f"{role}.py") for role in HELPERS}
+    return {role: path for role, path in paths.items() if os.path.isfile(path)}
+
+
+def missing(folder: str, role: str) -> str:
+    """If the helper is not there, a message that says what to write."""
+    return "" if role in helpers(folder) else f"write {shown(folder)}/{role}.py: {HELPERS[role]}"
 
 
 def listing(folder: str) -> list[os.DirEntry[str]]:
