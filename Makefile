@@ -1,11 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# Installs the pyproject.toml extra $(1) into the new environment $(2), without the judge itself.
+# Installs the pyproject.toml extra $(1), and the dependencies, into the new environment $(2), without the judge itself.
 define build-environment
 $(PYTHON) -m venv $(2)
 $(2)/bin/python -c "import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
-	print(*project['optional-dependencies']['$(1)'], sep='\n')" > $(2)/requirements.txt
+	print(*project['dependencies'], *project['optional-dependencies']['$(1)'], sep='\n')" > $(2)/requirements.txt
 $(2)/bin/python -m pip install --quiet -r $(2)/requirements.txt
 touch $(2)/ready
 endef
@@ -22,7 +22,7 @@ verify: ## Check the cases, the solutions and the known-wrong solutions
 	@$(PYTHON) judge.py verify $(TARGET)
 
 test: .venv/ready ## Run the tests; builds .venv first
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n 2
 
 test-windows: .venv/ready ## Test under Wine (WINDOWS_PYTHON=path/to/python.exe)
 	@test -f "$(WINDOWS_PYTHON)" || { echo "usage: make $@ WINDOWS_PYTHON=path/to/python.exe"; exit 2; }

@@ -1,3 +1,3 @@
-"""A local judge: find cases, run a program under limits, compare, report."""
+"""A local judge: find cases, build a program, run it under limits, compare, report."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

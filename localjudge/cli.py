@@ -5,19 +5,34 @@ import os
 import signal
 from importlib import import_module
 
-from localjudge.commands import NAMES
+from localjudge.commands import NAMES, SHARED
 from localjudge.errors import JudgeError
 from localjudge.report import terminal
 from localjudge.report.terminal import screen
 
 
 def dispatch(words: list[str], home: str | None) -> int:
-    name, *rest = words if words and words[0] in NAMES else ["judge", *words]
+    name, *rest = words if is_command(words, home) else ["judge", *words]
     gc.disable()  # importing makes many objects and no garbage
     command = import_module(f"localjudge.commands.{name}")
     gc.freeze()
     gc.enable()
-    return int(command.main(command.parser().parse_args(rest), home))
+    return int(command.main(command.parser().parse_intermixed_args(rest), home))
+
+
+def is_command(words: list[str], home: str | None) -> bool:
+    """With no target after it, `run` or `profile` may be the name of a problem."""
+    if not words or words[0] not in SHARED or {"-h", "--help"} & {*words}:
+        return bool(words) and words[0] in NAMES
+    from localjudge import find
+    from localjudge.commands import judge
+
+    given, unknown = judge.parser().parse_known_intermixed_args(words)
+    if unknown or len(given.targets) > 1:
+        return True
+    return not os.path.isfile(words[0]) and not find.Archive(find.choose_root([], home)).has_name(
+        words[0]
+    )
 
 
 def stop_on_signals() -> None:

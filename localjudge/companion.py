@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from localjudge import settings
 from localjudge.errors import JudgeError
-from localjudge.scaffold import Sample, valid
+from localjudge.find.scaffold import INTERACTOR, Sample, valid
 from localjudge.settings import Settings
 
 Value = TypeVar("Value")
@@ -37,24 +37,30 @@ def parse(body: bytes) -> Parsed:
     title, group, url = (valid(field(data, key, "")) for key in ("name", "group", "url"))
     if not title and not url:
         raise JudgeError("the problem has neither a name nor a url")
-    default = Settings()
     problem = Settings(
         title=title,
         source=url or f"{group}: {title}".removeprefix(": "),
-        time_limit=limit(data, "timeLimit", per_unit=1000) or default.time_limit,
-        memory_limit=limit(data, "memoryLimit", per_unit=1) or default.memory_limit,
+        time_limit=limit(data, "timeLimit", per_unit=1000),
+        memory_limit=limit(data, "memoryLimit", per_unit=1),
     )
     tests: list[Any] = field(data, "tests", [])
     if not all(isinstance(test, dict) for test in tests):
         raise JudgeError("each of 'tests' must be an object with 'input' and 'output'")
     samples = [(field(test, "input", ""), field(test, "output", "")) for test in tests]
-    warnings = []
     if data.get("interactive"):
-        warnings.append("the problem is interactive, but the judge only feeds stdin")
-    ends: list[dict[str, Any]] = [field(data, key, {}) for key in ("input", "output")]
-    if any(end.get("type") not in (None, "stdin", "stdout") for end in ends):
-        warnings.append("the problem uses files, but the judge only feeds stdin and reads stdout")
-    return Parsed(problem, samples, warnings)
+        return Parsed(problem._replace(interactor=INTERACTOR), samples, [])
+    names: dict[str, Any] = {}
+    warnings = []
+    for side in "input", "output":
+        end: dict[str, Any] = field(data, side, {})
+        name, key = valid(field(end, "fileName", "")), f"{side}_file"
+        if end.get("type") == "file" and name and not settings.fault(key, name):
+            names[key] = name
+        elif end.get("type") not in (None, "stdin", "stdout"):
+            warnings.append(
+                f"the problem uses files, but gives no plain name; set {key} in problem.toml"
+            )
+    return Parsed(problem._replace(**names), samples, warnings)
 
 
 def field(data: dict[str, Any], key: str, default: Value) -> Value:
@@ -81,7 +87,7 @@ def address(url: str) -> tuple[str, str, str]:
     return parts.hostname or "", unquote(parts.path), parts.query
 
 
-def site_name(url: str) -> str | None:
+def site_name(url: str, title: str = "") -> str | None:
     """The problem's own identifier, on a site whose addresses we know."""
     host, path, query = address(url)
     if f".{host}".endswith(".timus.ru"):
@@ -89,14 +95,19 @@ def site_name(url: str) -> str | None:
         space = values.get("space", "1")
         if values.get("num", "").isdecimal():
             return "timus" + f"{space}p" * (space != "1") + values["num"]
+    if path.rstrip("/").endswith("/problems") and (index := re.match(r"(\w{1,3})\. ", title)):
+        path = path.rstrip("/").removesuffix("s") + f"/{index[1]}"  # a whole contest on one page
     for site, pattern, prefix in SITES:
         if f".{host}".endswith(f".{site}") and (match := re.fullmatch(pattern + "/?", path)):
             return prefix + "".join(match.groups()).lower()
     return None
 
 
-def identity(source: str) -> str:
-    return site_name(source) or source
+def is_same(problem: Settings, source: str, title: str) -> bool:
+    """An address that we do not know may be a whole contest's, so there the title counts too."""
+    if name := site_name(problem.source, problem.title):
+        return name == site_name(source, title)
+    return source == problem.source and title in (problem.title, "")
 
 
 def short_name(problem: Settings) -> str:
@@ -107,7 +118,7 @@ def short_name(problem: Settings) -> str:
         word for word in path.split("/") if word.lower() not in FILLER_WORDS and "." not in word
     ]
     place = [*filter(None, steps), *re.findall(r"=(\d+)", query)][-2:]
-    words = site_name(problem.source) or "".join(
+    words = site_name(problem.source, problem.title) or "".join(
         site + place if host and place else [*site, problem.title]
     )
     return re.sub(r"[^a-z0-9]", "", words.lower())[:LONGEST_NAME] or "problem"

@@ -110,12 +110,17 @@ class Side:
             if mode == "tokens":
                 raw = raw.lstrip() if after_blank else raw
                 after_blank = not raw[-1:].strip()
-            piece = canonical(fold_case(raw) if self.settings.ignore_case else raw, mode)
+            piece = canonical(self.folded(raw), mode)
             self.places.append((offset - len(raw), len(raw), len(piece)))
             yield piece
         if mode != "exact" and self.start < end:
             self.places.append((end, 0, 1))
             yield TERMINATOR[mode]
+
+    def folded(self, raw: bytes) -> bytes:
+        if not self.settings.ignore_case:
+            return raw
+        return raw.lower() if self.settings.only_ascii_has_case else fold_case(raw)
 
     def read_piece(self, offset: int, end: int) -> bytes:
         """About a chunk, cut neither inside a character nor in blanks that may end a line."""
@@ -141,7 +146,7 @@ class Side:
         return None
 
     def trace_in_piece(self, raw: bytes, offset: int) -> int:
-        folded = fold_case(raw) if self.settings.ignore_case else raw
+        folded = self.folded(raw)
         if pattern := DELETED.get(self.settings.comparison):
             for deleted in re.finditer(pattern, folded):
                 if deleted.start() >= offset:

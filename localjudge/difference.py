@@ -1,7 +1,7 @@
 """Turn a mismatch into what a person needs: its line and column, the text round it, a hint."""
 
 import re
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from localjudge.compare import CONTINUATION_BYTES, Mismatch, backwards, mismatch_from, text_end
 from localjudge.settings import Settings
@@ -39,7 +39,12 @@ class Difference(NamedTuple):
 def describe(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> Difference:
     exact = settings.comparison == "exact"
     expected, actual = excerpt(answer, at.answer, exact), excerpt(output, at.output, exact)
-    return Difference(expected, actual, hint(answer, output, at, settings))
+    tokens = token_at(expected), token_at(actual)
+    return Difference(
+        expected,
+        actual,
+        hint(answer, output, at, settings) or tolerance_hint(answer, output, at, settings, tokens),
+    )
 
 
 def hint(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> str:
@@ -51,6 +56,27 @@ def hint(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -
         return "; only whitespace differs, so --compare tokens would accept it"
     if caseless != settings and not mismatch_from(answer, output, at, caseless):
         return "; only letter case differs, so --ignore-case would accept it"
+    return ""
+
+
+def token_at(side: Excerpt) -> bytes:
+    return re.split(rb"\s", side.before)[-1] + re.split(rb"\s", side.after)[0]
+
+
+def tolerance_hint(
+    answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings, tokens: tuple[bytes, ...]
+) -> str:
+    """Whole numbers that differ are simply wrong, so one of the two must have a fraction."""
+    if settings.comparison == "exact" or not re.search(rb"[0-9][eE]|\.", b" ".join(tokens)):
+        return ""
+    for key in ("abs_tolerance", "rel_tolerance"):
+        rest: Mismatch | None = at
+        for digits in range(12, 1, -1):  # each goes on from where the stricter one stopped
+            looser: dict[str, Any] = {key: max(float(f"1e-{digits}"), getattr(settings, key) or 0)}
+            rest = rest and mismatch_from(answer, output, rest, settings._replace(**looser))
+            if rest is None:
+                option = f"--{key.replace('_', '-')} 1e-{digits}"
+                return f"; only the precision differs, so {option} would accept it"
     return ""
 
 

@@ -1,65 +1,172 @@
-"""Run a problem's helpers: its generator, validator, brute force and checker."""
+"""Run a problem's helpers, and explain it when one fails."""
 
 import os
+import re
 from typing import NamedTuple
 
-from localjudge import find, programs
+from localjudge import casefile
 from localjudge.errors import JudgeError
-from localjudge.find import shown
-from localjudge.model import Case, Job, Problem, Program, Run, Verdict
+from localjudge.model import Case, Finding, Job, Problem, Program, Run, Verdict
+from localjudge.paths import shown
+from localjudge.programs import Workshop
 from localjudge.run.runner import Runner
+
+# An uncaught error in Python, Java, Node or Go exits with 1 or 2, just as a rejection does.
+STACK_TRACE = (
+    rb'(?m)^ +(\| +)?File ".*", line \d+|^\s+at .*(:\d+|Source|Method)\)?\r?$'
+    rb"|^goroutine \d+ .*\[|^Error: .*[Mm]ain (class|method)"
+)
+COLOUR = rb"\x1b\[[0-9;]*m"
 
 
 class HelperFailed(JudgeError):
-    def __init__(self, program: Program, job: Job, run: Run, rejects: bool = False) -> None:
-        with open(run.output, "rb") as stdout:
-            said = (stdout.read(1024) if rejects else b"") + run.stderr
-        self.said = said.decode(errors="surrogateescape").strip()
-        self.run, (self.verdict, reason) = run, run.failure(job.limits) or (Verdict.AC, "")
-        is_rejection = self.verdict == Verdict.RE and job.output == "validate"
-        what = "rejects the input" if is_rejection else f"failed: {reason}"
-        last_lines = self.said.splitlines()[-8:]
-        super().__init__("\n".join([f"{shown(program.source)} {what}", *last_lines]))
+    pass
 
 
-def call(runner: Runner, program: Program, job: Job, rejects: bool = False) -> str:
-    """Return the file that holds its output. With `rejects`, what it prints is its reason."""
-    run = runner.execute(job)
-    if run.failure(job.limits):
-        raise HelperFailed(program, job, run, rejects)
-    return run.output
+class Ending(NamedTuple):
+    """How a helper's run went."""
 
-
-class Helpers(NamedTuple):
-    problem: Problem
-    programs: dict[str, Program]  # by role
+    program: Program
+    run: Run
+    failure: Finding | None
+    said: str
 
     @classmethod
-    def of(cls, problem: Problem) -> "Helpers":
-        paths = find.helpers(problem.folder)
-        return cls(problem, {role: programs.program(path) for role, path in paths.items()})
+    def of(
+        cls, program: Program, job: Job, run: Run, success: int = 0, said: bytes = b""
+    ) -> "Ending":
+        run = run._replace(stderr=run.stderr and re.sub(COLOUR, b"", run.stderr))
+        failure = (
+            program.failure(run, job.limits)
+            if run.status != success
+            else run.broken_limit(job.limits)
+        )
+        if failure is None and run.thread_crashed:
+            failure = Verdict.RE, "one of its threads crashed"
+        elif failure is None and run.status != success:
+            failure = Verdict.RE, f"exited with status 0, not {success}"
+        if run.disk_was_full and (failure or run.output_mb):
+            failure = Verdict.JE, full_disk(run.output)
+        return cls(
+            program, run, failure, (said + run.stderr).decode(errors="surrogateescape").strip()
+        )
 
-    def job(self, role: str, stdin: str, *arguments: str, quick: bool = False) -> Job:
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether it chose its exit status: it broke no limit, and did not crash."""
+        is_stopped = self.run.status < 0 or (self.failure and self.failure[0] != Verdict.RE)
+        return not (
+            is_stopped
+            or self.run.thread_crashed
+            or (self.failure and re.search(STACK_TRACE, self.run.stderr))
+        )
+
+    def explanation(self, what: str = "") -> str:
+        what = what or f"failed: {self.failure[1] if self.failure else 'for no known reason'}"
+        return "\n".join(
+            [f"{shown(self.program.source)} {what}", *self.said.expandtabs(4).splitlines()[-8:]]
+        )
+
+
+def full_disk(scratch_file: str) -> str:
+    folder = os.path.dirname(os.path.dirname(scratch_file))
+    return f"the disk that holds {folder} is full; free some space, or point TMPDIR at another"
+
+
+def unusable(program: Program) -> str:
+    verdict, reason = program.fault or (None, "")
+    return f"{shown(program.source)} cannot be used: {reason}" if verdict == Verdict.CE else reason
+
+
+def opening(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(1024)
+
+
+class Crew(NamedTuple):
+    """The helpers that make a case."""
+
+    problem: Problem
+    generator: Program | None
+    validators: tuple[Program, ...]
+    brute: Program | None
+
+    @classmethod
+    def of(cls, problem: Problem, workshop: Workshop) -> "Crew":
+        paths = problem.helpers
+        generator, brute = (workshop.program(problem, path) if path else None for path in paths[:2])
+        validators = (workshop.program(problem, path) for path in paths.validators)
+        return cls(problem, generator, tuple(validators), brute)
+
+    def job(self, program: Program, *arguments: str, stdin: str, output: str, quick: bool) -> Job:
+        if program.fault:
+            raise HelperFailed(unusable(program))
         limits = self.problem.helper_limits
-        return self.programs[role].job(limits, *arguments, stdin=stdin, output=role, quick=quick)
+        return program.job(limits, *arguments, stdin=stdin, output=output, quick=quick)
 
-    def run(self, runner: Runner, job: Job) -> str:
-        return call(runner, self.programs[job.output], job, job.output == "validate")
+    def output_of(self, runner: Runner, program: Program, job: Job) -> str:
+        ending = Ending.of(program, job, runner.execute(job))
+        if ending.failure:
+            raise HelperFailed(ending.explanation())
+        return ending.run.output
 
-    def case(self, runner: Runner, stdin: str, quick: bool, *first: Job) -> Case:
-        """Validate an input and ask the brute force, after any job that makes the input."""
-        roles = [role for role in ("validate", "brute") if role in self.programs]
-        jobs = [*first, *(self.job(role, stdin, quick=quick) for role in roles)]
-        if run := runner.together(jobs):
-            if run.failure(jobs[0].limits):
-                raise HelperFailed(self.programs[jobs[0].output], jobs[0], run)
-            return Case("generated", stdin, runner.spare("brute"))
-        for job in first:
-            self.run(runner, job)
-        stdin = stdin if self.problem.settings.raw else runner.normalised(stdin, "generated")
-        outputs = [self.run(runner, self.job(role, stdin)) for role in roles]
-        return Case("generated", stdin, outputs[-1])
+    def generating(self, arguments: tuple[int, ...], quick: bool) -> Job:
+        assert self.generator
+        return self.job(
+            self.generator, *map(str, arguments), stdin=os.devnull, output="gen", quick=quick
+        )
 
-    def generated(self, runner: Runner, seed: int, quick: bool) -> Case:
-        job = self.job("gen", os.devnull, str(seed), quick=quick)
-        return self.case(runner, runner.spare("gen"), quick, job)
+    def generate(self, runner: Runner, *arguments: int, quick: bool = False) -> str:
+        assert self.generator
+        path = self.output_of(runner, self.generator, self.generating(arguments, quick))
+        return path if self.problem.settings.raw else runner.normalised(path, "generated")
+
+    def validate(
+        self, runner: Runner, stdin: str, case: Case | None = None, quick: bool = False
+    ) -> None:
+        for validator in self.validators:
+            flags = case.arguments.get(validator.source, ()) if case else ()
+            job = self.job(validator, *flags, stdin=stdin, output="validate", quick=quick)
+            run, success = runner.execute(job), self.problem.helpers.valid_status
+            ending = Ending.of(
+                validator, job, run, success, b"" if run.stderr else opening(run.output)
+            )
+            if ending.failure:
+                rejects = ending.failure[0] == Verdict.RE  # an assert is a fine way to
+                raise HelperFailed(ending.explanation("rejects the input" * rejects))
+
+    def answer(self, runner: Runner, stdin: str, quick: bool = False) -> str:
+        """The brute force's; with none, no file."""
+        if self.brute is None:
+            return ""
+        job = self.job(self.brute, stdin=stdin, output="brute", quick=quick)
+        return self.output_of(runner, self.brute, job)
+
+    def case(self, runner: Runner, stdin: str, quick: bool) -> Case:
+        if case := quick and self.in_one_go(runner, stdin):
+            return case
+        self.validate(runner, stdin, quick=quick)
+        return Case("generated", stdin, self.answer(runner, stdin, quick))
+
+    def case_for_seed(self, runner: Runner, seed: int, quick: bool) -> Case:
+        case = quick and self.in_one_go(
+            runner, runner.spare("gen"), self.generating((seed,), quick)
+        )
+        if case and (self.problem.settings.raw or casefile.is_clean(case.input)):
+            return case
+        return self.case(runner, self.generate(runner, seed, quick=quick), quick)
+
+    def in_one_go(self, runner: Runner, stdin: str, *first: Job) -> Case | None:
+        steps = {f"validate{n}": each for n, each in enumerate(self.validators)} | {
+            "brute": self.brute
+        }
+        jobs = [*first]
+        jobs += [
+            self.job(each, stdin=stdin, output=name, quick=True)
+            for name, each in steps.items()
+            if each
+        ]
+        run = runner.together(jobs) if jobs and not self.problem.helpers.valid_status else None
+        if run and (run.failure(jobs[0].limits) or run.thread_crashed or run.disk_was_full):
+            raise HelperFailed("a helper failed in a quick run; an ordinary one will say which")
+        return run and Case("generated", stdin, runner.spare("brute") if self.brute else "")

@@ -93,13 +93,10 @@ def test_short_names(url, name):
     assert short_name(Settings(source=url)) == name
 
 
-def test_missing_limits_mean_the_defaults_and_odd_problems_get_a_warning(repo, server):
-    post(server, timeLimit=0, memoryLimit=None, interactive=True, input={"type": "file"})
+def test_missing_limits_mean_the_defaults(repo, server):
+    post(server, timeLimit=0, memoryLimit=None)
     settings = toml_of(repo, "timus1098")
     assert (settings["time_limit"], settings["memory_limit"]) == (1, 64)
-    said = server.until("Created")
-    assert "interactive" in said
-    assert "uses files" in said
 
 
 def test_text_from_a_request_stays_text(repo, server):

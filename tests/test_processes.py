@@ -191,7 +191,8 @@ def test_only_the_tail_of_stderr_is_kept_and_it_is_shown_on_request(repo):
     assert quiet.returncode == verbose.returncode == 0
     assert "bye" not in quiet.stdout
     assert "bye" in verbose.stdout
-    assert len(verbose.stdout) < 4000
+    assert verbose.stdout.count(".") in range(4092, 4110)
+    assert "the first 104,853,508 bytes left out" in verbose.stdout
 
 
 def test_a_right_answer_with_a_bad_exit_is_a_runtime_error(repo):

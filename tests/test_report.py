@@ -71,7 +71,8 @@ def test_a_terminal_gets_progress_and_colour(repo, no_color):
 
 def test_json_is_alone_on_a_terminal_too(repo):
     for script in ("solutions/add.py", "testdata/add/gen.py", "testdata/add/brute.py"):
-        repo.write(script, "print(1)")
+        repo.write(script, "print(input())")
+    repo.write("testdata/add/gen.py", "import sys; print(sys.argv[1])")
     command = [*JUDGE, "stress", "--json", "--cases", "3"]
     with Session(command, terminal=True, cwd=repo.root, env=repo.environment) as session:
         assert session.finish() == (0, '{"cases": 3, "failure": null}\n')

@@ -1,8 +1,6 @@
-import select
-
 from support import ADD, wait_for
 
-IDLE = "Ctrl-C stops."
+IDLE = "Ctrl-C stops.\n"
 
 
 def test_a_save_rejudges_only_what_it_affects(repo):
@@ -26,7 +24,8 @@ def test_a_save_rejudges_only_what_it_affects(repo):
         assert "4 passed" in session.until(IDLE)
 
         repo.write("solutions/add.py~", "a backup")
-        assert select.select([session.reader], [], [], 0.6)[0] == []
+        repo.solution("print(9)", "add_other")
+        assert session.until(IDLE).count("solutions/add.py") == 0
 
 
 def test_a_save_cuts_a_slow_round_short(repo):

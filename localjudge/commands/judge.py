@@ -1,30 +1,48 @@
 """Judge solutions on their cases, under time, memory and output limits."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from localjudge import __version__, find, programs
+from localjudge import __version__, find
 from localjudge.commands import options
 from localjudge.commands.options import Arguments, Parser
 from localjudge.errors import JudgeError, near_miss
-from localjudge.model import Problem, Task, Verdict
+from localjudge.model import Case, Omission, Problem, Result, Verdict
 from localjudge.pool import Pool
+from localjudge.programs import Workshop, helpers_of, solutions_of
+from localjudge.report import omissions
 from localjudge.report.results import TextReport, as_json
 from localjudge.report.terminal import screen
-from localjudge.verdict import judge, tasks_for
+from localjudge.timelimit import Stopwatch
+from localjudge.verdict import tasks_for
 
 EPILOG = """other commands, each with its own --help:
-  stress [TARGET]       find a small input on which a solution fails
-  verify [PROBLEM]      check the cases, the solutions and the wrong solutions
-  new NAME              add a problem
+  run TARGET            run one solution on any input, with no answer needed
+  profile TARGET        see if it will pass the largest input, and which line is slow
+  stress [TARGET...]    find a small input on which a solution fails
+  verify [TARGET...]    check the cases, the solutions and the wrong solutions
+  new NAME...           add a problem
   listen                add problems from the Competitive Companion extension
 
 exit status: 0 all accepted, 1 a solution failed, 2 could not judge, 130 Ctrl-C"""
 
 
+class Entry(NamedTuple):
+    problem: Problem
+    solution: str
+    cases: list[Case]
+
+
+class Plan(NamedTuple):
+    entries: list[Entry]
+    omissions: list[Omission]
+
+
 def parser() -> Parser:
-    parser = Parser("", __doc__, "[TARGET]")
+    parser = Parser("", __doc__, "[TARGET...]")
     parser.epilog, add = EPILOG, parser.add_argument
-    parser.add_judging()
+    parser.add_targets("*")
+    parser.add_json()
     add("--case", metavar="GLOB", help="only the cases whose names match")
     add("--fail-fast", action="store_true", help="stop at the first failure")
     add("--verbose", action="store_true", help="list every case")
@@ -35,56 +53,66 @@ def parser() -> Parser:
 
 def main(arguments: Arguments, home: str | None) -> int:
     request = options.request(arguments, home)
-    if not arguments.watch:
-        return judge_all(plan(request, arguments), request.root, arguments)
-    if arguments.json:
-        raise JudgeError("--watch cannot go with --json, which prints one object and ends")
-    from localjudge.commands import watch
+    if arguments.watch:
+        if arguments.json:
+            raise JudgeError("--watch cannot go with --json, which prints one object and ends")
+        from localjudge.commands import watch
 
-    return watch.main(request, arguments)
-
-
-def plan(request: find.Request, arguments: Arguments) -> list[Task]:
-    python = programs.interpreter(arguments.python)
-    tasks, names = [], []
-    for problem in problems_with_solutions(request):
-        cases = find.cases(problem.folder)
-        if not cases:
-            folder = find.shown(problem.folder)
-            raise JudgeError(f"no cases in {folder}: add NAME.in with NAME.out or NAME.ans")
-        names += [case.name for case in cases]
-        for solution in problem.solutions:
-            tasks += tasks_for(problem, solution, find.matching(cases, arguments.case), python)
-    if not tasks:
-        hint = near_miss(arguments.case or "", names)
-        raise JudgeError(f"no case matches '{arguments.case}'{hint}")
-    return tasks
+        return watch.main(request, arguments)
+    plan = plan_for(find.select(request), arguments.case)
+    verdicts = {result.verdict for result in judge_all(plan, request.root, arguments)}
+    if Verdict.JE in verdicts or any(each.is_fault for each in plan.omissions):
+        return 2
+    return int(verdicts != {Verdict.AC})
 
 
-def problems_with_solutions(request: find.Request) -> list[Problem]:
-    problems = find.problems(request)
-    if not any(problem.solutions for problem in problems):
-        name = problems[0].name
-        raise JudgeError(f"{name} has no solution: write solutions/{name}.py")
-    return [problem for problem in problems if problem.solutions]
+def plan_for(selection: find.Selection, pattern: str | None) -> Plan:
+    problems, left_out = selection.with_solutions(lambda problem: problem.fault)
+    entries = [
+        Entry(problem, solution, cases)
+        for problem in problems
+        if (cases := find.matching(problem.cases, pattern))
+        for solution in problem.solutions
+    ]
+    if not entries:
+        names = {case.name for problem in problems for case in problem.cases}
+        raise JudgeError(f"no case matches '{pattern}'{near_miss(pattern or '', names)}")
+    return Plan(entries, left_out)
 
 
 def judge_all(
-    tasks: list[Task], root: str, arguments: Arguments, tick: Callable[[], None] = lambda: None
-) -> int:
-    repeated = options.repeated(arguments)
-    report = None if arguments.json else TextReport(tasks, arguments.verbose, repeated)
-    results = []
-    with Pool(min(arguments.jobs, len(tasks)), tick) as pool:
-        for result in pool.map(judge, tasks):
+    plan: Plan, root: str, arguments: Arguments, tick: Callable[[], None] = lambda: None
+) -> list[Result]:
+    workshop, stopwatch, results = Workshop(screen.progress), Stopwatch(), []
+    problems = {entry.problem.folder: entry.problem for entry in plan.entries}.values()
+    wanted = [each for problem in problems for each in helpers_of(problem)]
+    wanted += [
+        each for entry in plan.entries for each in solutions_of(entry.problem, [entry.solution])
+    ]
+    with Pool(arguments.jobs, tick) as pool:
+        workshop.prepare(pool, wanted)
+        tasks = [task for entry in plan.entries for task in tasks_for(*entry, workshop=workshop)]
+        faults = [task.program.fault for task in tasks]
+        if all(
+            fault and fault[0] == Verdict.JE for fault in faults
+        ):  # there is nothing to start on
+            raise JudgeError("\n".join({fault[1]: None for fault in faults if fault}))
+        report = (
+            None
+            if arguments.json
+            else TextReport(tasks, arguments.verbose, options.repeated(arguments))
+        )
+        for result in pool.map(stopwatch.judge, tasks):
             results.append(result)
             if report:
                 report.add(result)
             if arguments.fail_fast and result.verdict != Verdict.AC:
                 break
+    notes = omissions.notes_of([*map(stopwatch.as_judged, problems)])
     if report:
-        report.finish()
+        report.finish(notes)
+        omissions.show(plan.omissions, arguments.verbose)
     else:
-        screen.json({"results": [as_json(result, root) for result in results]})
-    verdicts = {result.verdict for result in results}
-    return 2 if Verdict.JE in verdicts else int(verdicts != {Verdict.AC})
+        body = {"results": [as_json(result, root) for result in results]}
+        screen.json({**body, "not_judged": omissions.as_json(plan.omissions, root), "notes": notes})
+    return results

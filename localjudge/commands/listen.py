@@ -1,7 +1,6 @@
 """Add the problems that the Competitive Companion browser extension sends."""
 
 import errno
-import os
 import socket
 import sys
 import threading
@@ -12,9 +11,12 @@ from itertools import count
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from localjudge import companion, find, scaffold, settings
+from localjudge import companion, find
+from localjudge.commands import NAMES
 from localjudge.commands.options import Arguments, Parser, whole_number
 from localjudge.errors import JudgeError
+from localjudge.find import saving, scaffold
+from localjudge.find.archive import Archive
 from localjudge.report import added
 from localjudge.report.terminal import screen
 
@@ -30,22 +32,16 @@ class Repository:
     def add(self, problem: companion.Parsed) -> None:
         with self.lock:
             added.received(problem.settings.title, problem.warnings)
-            if folder := self.folder_with_source(problem.settings.source):
-                return added.already_there(folder)
+            archive = Archive(self.root)
+            for folder, source, title in scaffold.described_problems(archive):
+                if companion.is_same(problem.settings, source, title):
+                    return added.already_there(folder)
             base = companion.short_name(problem.settings)
             names = (base + f"-{n}" * (n > 1) for n in count(1))
-            name = next(n for n in names if not scaffold.objection(self.root, n))
-            paths = scaffold.create(self.root, name, problem.settings, problem.samples)
-            added.created(*paths, has_samples=bool(problem.samples))
-
-    def folder_with_source(self, source: str) -> str | None:
-        wanted = companion.identity(source)
-        for name in find.problem_names(self.root):
-            folder = os.path.join(self.root, "testdata", name)
-            with suppress(JudgeError):  # another problem's mistake is no reason to refuse this one
-                if companion.identity(settings.load(folder, {}).source) == wanted:
-                    return folder
-        return None
+            name = next(n for n in names if n not in NAMES and not scaffold.objection(archive, n))
+            draft = scaffold.draft(archive, name, problem.settings, problem.samples)
+            saving.write_new(draft.files)
+            added.created(draft, has_samples=bool(problem.samples))
 
 
 class Server(ThreadingTCPServer):
@@ -118,7 +114,7 @@ def parser() -> Parser:
 
 
 def main(arguments: Arguments, home: str | None) -> int:
-    root, port = find.choose_root(None, home, creating=True), arguments.port
+    root, port = find.choose_root([], home, creating=True), arguments.port
     repository = Repository(root)
     try:
         server = Server("127.0.0.1", port, repository)

@@ -1,118 +1,224 @@
-"""Check a problem's cases and solutions against each other."""
+"""Check that inputs are valid, answers agree with the brute force, solutions pass and can be
+submitted, and every known-wrong solution fails as it should. Takes packages too."""
 
-import os
+import re
 from collections.abc import Iterator
 
-from localjudge import find, submittable
+from localjudge import find, timelimit
 from localjudge.commands import options
 from localjudge.commands.options import Arguments, Parser
 from localjudge.errors import JudgeError
-from localjudge.find import shown
-from localjudge.helpers import Helpers
-from localjudge.model import Case, Limits, Problem, Result, Verdict
+from localjudge.find.folder import to_write
+from localjudge.helpers import Crew, unusable
+from localjudge.model import (
+    ACCEPTED,
+    FAILURES,
+    Case,
+    Expectation,
+    Problem,
+    Program,
+    Result,
+    Task,
+    Verdict,
+)
+from localjudge.paths import shown
 from localjudge.pool import Pool
+from localjudge.programs import EXECUTABLE, Workshop, helpers_of, solutions_of
+from localjudge.report import omissions
 from localjudge.report import verify as report
 from localjudge.report.terminal import screen
 from localjudge.report.verify import Check
 from localjudge.run.runner import Runner
-from localjudge.verdict import case_files, judge, tasks_for
-
-
-class Verifier:
-    """Each check has one entry for each thing checked: what is wrong with it, or nothing."""
-
-    def __init__(self, pool: Pool, problem: Problem) -> None:
-        self.pool, self.problem, self.helpers = pool, problem, Helpers.of(problem)
-        self.cases = find.cases(problem.folder)
-        self.could_not_judge = not self.cases
-
-    def checks(self) -> dict[str, Check]:
-        return {
-            "inputs": self.inputs(),
-            "answers": self.answers(),
-            "solutions": self.solutions(),
-            "wrong caught": self.wrong_solutions(),
-            "submittable": self.submittable(),
-        }
-
-    def results(self, program: str, limits: Limits | None = None) -> Iterator[Result]:
-        screen.status(shown(program))
-        tasks = tasks_for(self.problem, program, self.cases)
-        for result in self.pool.map(lambda runner, task: judge(runner, task, False, limits), tasks):
-            self.could_not_judge |= result.verdict == Verdict.JE
-            yield result
-
-    def inputs(self) -> Check:
-        if not self.cases:
-            return Check([f"no cases in {shown(self.problem.folder)}"])
-        if gap := find.missing(self.problem.folder, "validate"):
-            return Check([], gap)
-        return Check(list(self.pool.map(self.input_fault, self.cases)))
-
-    def input_fault(self, runner: Runner, case: Case) -> str:
-        try:
-            stdin, _ = case_files(runner, case, self.problem.settings)
-            self.helpers.run(runner, self.helpers.job("validate", stdin))
-        except JudgeError as error:
-            return f"{case.name}: {error}"
-        return ""
-
-    def answers(self) -> Check:
-        if gap := find.missing(self.problem.folder, "brute"):
-            return Check([], gap)
-        results = self.results(self.helpers.programs["brute"].source, self.problem.helper_limits)
-        return Check([fault_in(result) for result in results], "there are no cases")
-
-    def solutions(self) -> Check:
-        if not self.cases:
-            return Check([], "there are no cases")
-        faults = [
-            next(filter(None, [*map(fault_in, self.results(solution))]), "")
-            for solution in self.problem.solutions
-        ]
-        return Check(faults, f"write solutions/{self.problem.name}.py")
-
-    def wrong_solutions(self) -> Check:
-        folder = os.path.join(self.problem.folder, "wrong")
-        faults = [self.why_uncaught(path) for path in find.scripts_in(folder)]
-        return Check(faults, f"put plausible mistakes in {shown(folder)}/")
-
-    def why_uncaught(self, path: str) -> str:
-        verdicts = set()
-        for result in self.results(path):
-            if result.verdict == Verdict.WA:
-                return ""
-            verdicts.add(result.verdict)
-        return f"{shown(path)} gets no WA, only {', '.join(sorted(verdicts)) or 'no verdict'}"
-
-    def submittable(self) -> Check:
-        faults = [
-            "\n".join(f"{shown(path)}: {obstacle}" for obstacle in submittable.obstacles(path))
-            for path in self.problem.solutions
-        ]
-        return Check(faults, f"write solutions/{self.problem.name}.py")
-
-
-def fault_in(result: Result) -> str:
-    if result.verdict == Verdict.AC:
-        return ""
-    task = result.task
-    return f"{shown(task.solution)} gets {result.verdict} on {task.case.name}\n{result.message}"
+from localjudge.submittable import NotChecked, obstacles
+from localjudge.verdict import case_files, judge, task_for
 
 
 def parser() -> Parser:
-    parser = Parser("verify", __doc__)
-    parser.add_argument("target", metavar="PROBLEM", nargs="?", help="default: every problem")
-    parser.add_jobs()
+    parser = Parser("verify", __doc__, "[TARGET...|PACKAGE]")
+    parser.add_targets("*")
+    parser.add_setting("python_version", "3.N", "the site's Python; default: 3.8", str)
     return parser
 
 
 def main(arguments: Arguments, home: str | None) -> int:
-    request = options.request(arguments, home)
+    problems, left_out, _ = find.select(options.request(arguments, home))
+    workshop = Workshop(screen.progress)
+    wanted = [
+        each for p in problems for each in helpers_of(p, p.helpers.brute, *p.helpers.validators)
+    ]
+    wanted += [
+        each for p in problems for each in solutions_of(p, filter(p.expected.get, p.expected))
+    ]
     with Pool(arguments.jobs) as pool:
-        verifiers = [Verifier(pool, problem) for problem in find.problems(request)]
-        table = {verifier.problem.name: verifier.checks() for verifier in verifiers}
+        workshop.prepare(pool, wanted)
+        verifiers = [Verifier(pool, workshop, problem) for problem in problems]
+        table = [(verifier.problem.name, verifier.checks()) for verifier in verifiers]
     report.show(table)
-    if any(verifier.could_not_judge for verifier in verifiers):
+    omissions.show_notes(omissions.notes_of([verifier.problem for verifier in verifiers]))
+    omissions.show(left_out)
+    if any(each.is_fault for each in left_out) or any(each.could_not_judge for each in verifiers):
         return 2
-    return int(any(any(check.faults) for row in table.values() for check in row.values()))
+    return int(any(any(check.faults) for _, row in table for check in row.values()))
+
+
+class Verifier:
+    def __init__(self, pool: Pool, workshop: Workshop, problem: Problem) -> None:
+        self.pool, self.workshop, self.problem = pool, workshop, problem
+        self.could_not_judge = bool(problem.fault) or any(case.fault for case in problem.cases)
+
+    def checks(self) -> dict[str, Check]:
+        problem = self.problem
+        if problem.needs_yaml:
+            raise JudgeError(f"{shown(problem.folder)}: {problem.notes[0]}")
+        right = [path for path, rules in problem.expected.items() if rules[:1] == ACCEPTED]
+        wrong = [path for path in problem.expected if path not in right]
+        solutions = Check([], [], f"write solutions/{problem.name}.py")
+        caught = Check([], [], f"put plausible mistakes in {shown(problem.folder)}/wrong/")
+        if problem.timing:
+            self.problem = problem.having(time_limit=timelimit.MEASURING_SECONDS)
+        results = [result for path in right for result in self.hold_to_its_rules(path, solutions)]
+        if problem.timing:
+            self.problem = timelimit.derived(problem, results)
+        for path in wrong:
+            self.hold_to_its_rules(path, caught)
+        row = {"inputs": self.inputs(), "answers": self.answers(), "solutions": solutions}
+        row |= {"wrong caught": caught, "submittable": self.submittable()}
+        if problem.is_package:
+            return {title: check.within(shown(problem.folder)) for title, check in row.items()}
+        return row
+
+    def results(self, task: Task, cases: list[Case]) -> Iterator[Result]:
+        screen.status(shown(task.solution))
+
+        def on(runner: Runner, case: Case) -> Result:
+            return judge(runner, task._replace(case=case), explain=False)
+
+        for result in self.pool.map(on, cases):
+            self.could_not_judge |= result.verdict == Verdict.JE
+            yield result
+
+    def is_usable(self, program: Program, check: Check) -> bool:
+        """A package may hold languages that nobody here has; a repository's own must run."""
+        if (
+            program.fault
+            and program.fault[0] == Verdict.JE
+            and (self.problem.is_package or program.language is EXECUTABLE)
+        ):
+            check.unchecked.append(program.fault[1])
+            return False
+        return True
+
+    def inputs(self) -> Check:
+        problem = self.problem
+        check = Check([problem.fault] * bool(problem.fault), [], to_write(problem, "validate"))
+        programs = [self.workshop.program(problem, path) for path in problem.helpers.validators]
+        crew = Crew(
+            problem, None, tuple(each for each in programs if self.is_usable(each, check)), None
+        )
+
+        def fault_of(runner: Runner, case: Case) -> str:
+            try:
+                crew.validate(runner, case_files(runner, case, problem.settings)[0], case)
+            except (JudgeError, OSError) as error:
+                return f"{case.name}: {error}"
+            return ""
+
+        if unbuilt := [unusable(each) for each in crew.validators if each.fault]:
+            self.could_not_judge = True
+            check.faults.extend(unbuilt)
+        elif crew.validators:
+            check.faults.extend(self.pool.map(fault_of, problem.cases))
+        else:
+            check.faults.extend(case.fault for case in problem.cases if case.fault)
+        return check
+
+    def answers(self) -> Check:
+        problem, path = self.problem, self.problem.helpers.brute
+        check = Check([], [], "there are no answers" if path else to_write(problem, "brute"))
+        seconds, memory, output, _ = problem.helper_limits
+        roomy = problem.having(
+            time_limit=seconds, memory_limit=memory, output_limit=output, stack_limit=None
+        )
+        roomy = roomy.having(python=None, input_file="", output_file="")
+        if problem.settings.interactor:  # its checker reads what the interactor wrote
+            roomy = roomy.having(interactor=None, checker=None)
+        if not path or not self.is_usable(
+            (task := task_for(roomy, path, self.workshop)).program, check
+        ):
+            return check
+        if task.program.fault:
+            self.could_not_judge = True
+            return check._replace(faults=[unusable(task.program)])
+        cases = [case for case in problem.cases if case.answer or case.fault]
+        for result in map(with_crashes_named, self.results(task, cases)):
+            if result.verdict in (Verdict.TLE, Verdict.MLE):
+                check.unchecked.append(
+                    f"{result.task.case.name} is too much for {shown(path)}: {result.message}"
+                )
+            else:
+                check.faults.append("" if result.verdict == Verdict.AC else fault_in(result))
+        return check
+
+    def hold_to_its_rules(self, path: str, check: Check) -> list[Result]:
+        rules = self.problem.expected[path]
+        if not rules or not self.problem.cases:
+            reason = "there are no cases" if rules else "its folder or tag names no verdict"
+            check.unchecked.append(f"{shown(path)}: {reason}")
+            return []
+        task = task_for(self.problem, path, self.workshop)
+        if not self.is_usable(task.program, check):
+            return []
+        results, unmet = [], [rule for rule in rules if rule.required]
+        any_verdict_will_do = all(rule.permitted >= FAILURES | {Verdict.AC} for rule in rules)
+        for result in self.results(task, list(self.problem.cases)):
+            result = result if rules[:1] == ACCEPTED else with_crashes_named(result)
+            results.append(result)
+            applying = [rule for rule in rules if re.fullmatch(rule.cases, result.task.case.name)]
+            if any(result.verdict not in rule.permitted for rule in applying):
+                check.faults.append(fault_in(result))
+                return results
+            unmet = [
+                rule
+                for rule in unmet
+                if rule not in applying or result.verdict not in rule.required
+            ]
+            if any_verdict_will_do and not unmet:
+                break
+        if unmet and unmet[0].excuse:
+            check.unchecked.append(f"{shown(path)} passes every case, and {unmet[0].excuse}")
+        else:
+            check.faults.append(uncaught(path, unmet[0], results) if unmet else "")
+        return results
+
+    def submittable(self) -> Check:
+        check = Check([], [], f"write solutions/{self.problem.name}.py")
+        for path in self.problem.solutions:
+            program = self.workshop.program(self.problem, path, self.problem.settings.python)
+            try:
+                found = obstacles(program, self.problem.settings)
+                check.faults.append("\n".join(f"{shown(path)}: {obstacle}" for obstacle in found))
+            except NotChecked as reason:
+                check.unchecked.append(f"{shown(path)}: {reason}")
+        return check
+
+
+def with_crashes_named(result: Result) -> Result:
+    """A site sees only the missing output of a thread that died, but we want the cause."""
+    is_hidden = result.run and result.run.thread_crashed and result.run.status == 0
+    if is_hidden and result.verdict in (Verdict.AC, Verdict.WA):
+        return result._replace(verdict=Verdict.RE, message="one of its threads crashed")
+    return result
+
+
+def fault_in(result: Result) -> str:
+    task = result.task
+    lines = [f"{shown(task.solution)} gets {result.verdict} on {task.case.name}", result.message]
+    if result.run and result.verdict == Verdict.RE:
+        lines += result.run.stderr.expandtabs(4).decode(errors="surrogateescape").splitlines()[-8:]
+    return "\n".join(lines)
+
+
+def uncaught(path: str, rule: Expectation, results: list[Result]) -> str:
+    got = {result.verdict for result in results if re.fullmatch(rule.cases, result.task.case.name)}
+    wanted, only = " or ".join(sorted(rule.required)), ", ".join(sorted(got)) or "no verdict"
+    return f"{shown(path)} gets no {wanted}, only {only}"

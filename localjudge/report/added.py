@@ -1,18 +1,19 @@
 """What new and listen say."""
 
-import os
-
-from localjudge.find import shown, stem
+from localjudge.find.scaffold import Draft
+from localjudge.paths import shown
 from localjudge.report.terminal import own_command, paint, safe, screen
 
 
-def created(solution: str, folder: str, has_samples: bool) -> None:
-    steps = [f"write solve() in {safe(shown(solution))}", f"run: {own_command(stem(solution))}"]
+def created(draft: Draft, has_samples: bool) -> None:
+    solution, folder = safe(shown(draft.solution)), safe(shown(draft.folder))
+    steps = [f"write your solution in {solution}", f"run: {own_command(draft.name)}"]
+    if draft.interactor:
+        steps.insert(0, f"the problem is interactive: fill in {folder}/{draft.interactor}")
     if not has_samples:
-        sample = safe(shown(os.path.join(folder, "sample.in")))
-        steps.insert(0, f"paste the statement's sample into {sample} and sample.out")
+        steps.insert(0, f"paste the statement's sample into {folder}/sample.in and sample.out")
     screen.say(
-        f"Created {safe(shown(solution))} and {safe(shown(folder))}/. Next:",
+        f"Created {solution} and {folder}/. Next:",
         *(f"  {number}. {step}" for number, step in enumerate(steps, 1)),
     )
 

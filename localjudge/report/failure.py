@@ -1,31 +1,40 @@
 """The lines that explain one failure. Each fits in 80 columns once indented."""
 
+import os
 import textwrap
 import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
 
 from localjudge.casefile import clean_chunks
+from localjudge.compare import CONTINUATION_BYTES
 from localjudge.difference import Difference, Excerpt
 from localjudge.errors import JudgeError
-from localjudge.find import shown
-from localjudge.model import Result
+from localjudge.model import Result, Run, Speech, Verdict
+from localjudge.paths import shown
 from localjudge.report.terminal import counted, escaped, paint, safe
 
 WIDTH = 74
 SHORT_INPUT_LINES = 12
 STDERR_LINES = 12
+DIALOGUE_LINES = 10
+NO_LAST_NEWLINE = "the input has no last newline, so readline()[:-1] would eat a character"
 
 
-def explanation(result: Result) -> list[str]:
+def explanation(result: Result, verbose: bool = False) -> list[str]:
     lines = message_lines(result.message)
-    if result.verdict not in ("AC", "JE"):
+    if result.verdict not in (Verdict.AC, Verdict.JE):
         lines += input_lines(result.task.case.input)
     if result.difference:
         lines += side_by_side(result.difference)
-    return lines + stderr_lines(result.run.stderr if result.run else b"")
+    return lines + dialogue_block(result.speeches) + stderr_lines(result.run, verbose)
 
 
-def message_lines(message: str) -> list[str]:
+def message_lines(message: str, wrap: bool = True) -> list[str]:
+    """A compiler's messages are not wrapped, as they point at columns."""
     lines = message.replace("\r\n", "\n").split("\n")
+    if not wrap:
+        return [clipped(safe(line.expandtabs()), 3 * WIDTH) for line in lines]
     return [
         part
         for line in lines[:2] + lines[2:][-STDERR_LINES:]
@@ -37,18 +46,56 @@ def message_lines(message: str) -> list[str]:
 def input_lines(path: str) -> list[str]:
     try:
         data = next(clean_chunks(path), b"")
-    except JudgeError as error:  # with --raw, an input need not be text
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - 4))
+            is_unfinished = data and not file.read().rstrip(b"\0").endswith(b"\n")  # UTF-16 pads it
+    except (JudgeError, OSError) as error:  # with --raw it need not be text; or it is gone
         return [f"input: {safe(str(error))}"]
-    lines = data.removesuffix(b"\n").split(b"\n")
+    lines, hint = data.removesuffix(b"\n").split(b"\n"), [NO_LAST_NEWLINE] * bool(is_unfinished)
     if len(lines) > SHORT_INPUT_LINES or max(map(len, lines)) > 2 * WIDTH:
-        return [f"input: {safe(shown(path))} (too long to show)"]
-    return block("input", data, SHORT_INPUT_LINES)
+        return [f"input: {safe(shown(path))} (too long to show)", *hint]
+    return block("input", data, SHORT_INPUT_LINES) + hint
 
 
-def stderr_lines(tail: bytes) -> list[str]:
-    lines = tail.replace(b"\r\n", b"\n").rstrip().split(b"\n")[-STDERR_LINES:]
-    wrapped = [part for line in lines for part in textwrap.wrap(safe(line), WIDTH - 2)]
-    return ["stderr ends:", *(f"  {line}" for line in wrapped[-2 * STDERR_LINES :])] * bool(wrapped)
+def stderr_lines(run: Run | None, verbose: bool = False) -> list[str]:
+    if run is None or not run.stderr.strip():
+        return []
+    lost = round(run.stderr_mb * (1 << 20)) - len(run.stderr)
+    tail = run.stderr.lstrip(CONTINUATION_BYTES) if lost else run.stderr
+    lines = tail.replace(b"\r\n", b"\n").rstrip().split(b"\n")
+    wrapped = [
+        part
+        for line in lines
+        for part in textwrap.wrap(safe(line.expandtabs(4)), WIDTH - 2) or [""]
+    ]
+    kept = wrapped if verbose else wrapped[-STDERR_LINES:]
+    gaps = [f"the first {counted(lost + len(run.stderr) - len(tail), 'byte')} left out"] * bool(
+        lost
+    )
+    if len(kept) < len(wrapped):
+        hidden = counted(len(wrapped) - len(kept), "line")
+        gaps = [f"{'over ' * bool(lost)}{hidden} left out; --verbose shows more"]
+    return [
+        "stderr ends:",
+        *(f"  ({gap})" for gap in gaps),
+        *(f"  {line}".rstrip() for line in kept),
+    ]
+
+
+def dialogue_lines(speeches: Sequence[Speech], most: int | None = None) -> list[str]:
+    lines = []
+    for speaker, turn in groupby(speeches, key=lambda speech: speech.speaker):
+        text = b"".join(speech.text for speech in turn).replace(b"\r\n", b"\n")
+        lines += [(speaker, line) for line in text.removesuffix(b"\n").split(b"\n")[-(most or 0) :]]
+    return [f"{speaker + ':':12}{safe(line)}" for speaker, line in lines[-(most or 0) :]]
+
+
+def dialogue_block(speeches: Sequence[Speech]) -> list[str]:
+    lines = [
+        f"  {clipped(line[: 2 * WIDTH], WIDTH - 2)}"
+        for line in dialogue_lines(speeches, DIALOGUE_LINES)
+    ]
+    return ["the dialogue ends:", *lines] if lines else []
 
 
 def block(title: str, data: bytes, most_lines: int) -> list[str]:

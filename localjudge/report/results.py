@@ -1,18 +1,21 @@
 """The report of a judging run, as text or as JSON."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 
-from localjudge.find import shown, stem
 from localjudge.model import Result, Task, Verdict
+from localjudge.paths import shown, stem
+from localjudge.report.omissions import show_notes
 from localjudge.report.terminal import own_command, paint, safe, screen
 
 FAILURES_IN_FULL = 3  # for each solution; the rest get a line each
 FAILURES_LISTED = 10
+LONG_REPORT = 20  # lines, past which a failure may have scrolled away
 
 
-def badge(verdict: str) -> str:
-    return paint(verdict.ljust(3), {"AC": "green", "JE": "yellow"}.get(verdict, "red"))
+def badge(verdict: Verdict) -> str:
+    return paint(verdict.ljust(3), {Verdict.AC: "green", Verdict.JE: "yellow"}.get(verdict, "red"))
 
 
 class TextReport:
@@ -21,10 +24,12 @@ class TextReport:
     def __init__(self, tasks: list[Task], verbose: bool, options: Sequence[str]) -> None:
         self.verbose = verbose
         self.options = options
+        self.total = len(tasks)
         self.totals = Counter(task.solution for task in tasks)
         self.width = min(30, max(len(safe(shown(path))) for path in self.totals))
         self.results: list[Result] = []
         self.unreported: list[Result] = []
+        self.lines_printed = 0
         self.show_progress(tasks[0].solution)
 
     def add(self, result: Result) -> None:
@@ -35,23 +40,30 @@ class TextReport:
         self.show_progress(result.task.solution)
 
     def show_progress(self, solution: str) -> None:
-        screen.status(f"{len(self.results)}/{self.totals.total()} {stem(solution)}")
+        screen.status(f"{len(self.results)}/{self.total} {stem(solution)}")
 
-    def finish(self) -> None:
+    def finish(self, notes: Sequence[str]) -> None:
         if self.unreported:
             self.report_solution()
+        show_notes(notes)
         verdicts = Counter(result.verdict for result in self.results)
         passed = verdicts.pop(Verdict.AC, 0)
         parts = [f"{passed} passed", *(f"{count} {name}" for name, count in verdicts.items())]
-        if skipped := self.totals.total() - len(self.results):
+        if skipped := self.total - len(self.results):
             parts.append(f"{skipped} not run")
         screen.say(paint(", ".join(parts), "red" if verdicts else "green"))
+        if self.lines_printed > LONG_REPORT:
+            name_failures("failed", self.results)
 
     def report_solution(self) -> None:
         results, self.unreported = self.unreported, []
-        failures = [result for result in results if result.verdict != "AC"]
-        lines = self.headline(results, failures[0].verdict if failures else "AC")
-        if self.verbose:
+        failures = [result for result in results if result.verdict != Verdict.AC]
+        lines = self.headline(results, failures[0].verdict if failures else Verdict.AC)
+        if any(program.fault for program in results[0].task.programs):  # alike on every case
+            from localjudge.report.failure import message_lines
+
+            lines += [f"    {line}" for line in message_lines(results[0].message, wrap=False)]
+        elif self.verbose:
             for result in results:
                 lines += self.details(result)
         else:
@@ -60,46 +72,86 @@ class TextReport:
             lines += map(case_line, failures[FAILURES_IN_FULL:FAILURES_LISTED])
             if len(failures) > FAILURES_LISTED:
                 lines.append(f"    and {len(failures) - FAILURES_LISTED} more; see --verbose")
+        self.lines_printed += len(lines)
         screen.say(*lines)
 
-    def headline(self, results: list[Result], verdict: str) -> list[str]:
-        solution, limits = results[0].task.solution, results[0].task.problem.settings
-        seconds = max((result.run.seconds for result in results if result.run), default=0)
-        memory = max((result.run.memory_mb for result in results if result.run), default=0)
-        passed = f"{sum(result.verdict == 'AC' for result in results)}/{self.totals[solution]}"
-        line = (
-            f"{badge(verdict)} {safe(shown(solution)):{self.width}} {passed:>6}"
-            f"  {seconds:.2f}/{limits.time_limit:g} s  {memory:4.1f}/{limits.memory_limit:g} MB"
+    def headline(self, results: list[Result], verdict: Verdict) -> list[str]:
+        solution = results[0].task.solution
+        passed = (
+            f"{sum(result.verdict == Verdict.AC for result in results)}/{self.totals[solution]}"
         )
-        if stem(solution).endswith("_golf"):
-            with open(solution, "rb") as source:
-                line += f"  {len(source.read())} bytes"
-        shares = {"time": seconds / limits.time_limit, "memory": memory / limits.memory_limit}
-        output = max((result.run.output_mb for result in results if result.run), default=0)
-        shares["output"] = output / limits.output_limit
-        return [line] + [
-            paint(f"    warning: uses over half of the {name} limit ({share:.0%})", "yellow")
-            for name, share in shares.items()
-            if 0.5 < share <= 1
-        ]
+        line = (
+            f"{badge(verdict)} {safe(shown(solution)):{self.width}} {passed:>6}  {usage(results)}"
+        )
+        if stem(solution).endswith("_golf") and os.path.isfile(solution):
+            line += f"  {os.path.getsize(solution)} bytes"
+        return [line, *(paint(f"    warning: {text}", "yellow") for text in warnings(results))]
 
     def details(self, result: Result) -> list[str]:
         from localjudge.report import failure
 
-        lines = failure.explanation(result)
-        if result.verdict not in ("AC", "JE"):
-            task = result.task
-            case = ["--case", task.case.name]
-            if task.case.name.startswith("-"):
-                case = ["=".join(case)]
-            lines.append(f"rerun: {own_command(shown(task.solution), *self.options, *case)}")
+        task, lines = result.task, failure.explanation(result, self.verbose)
+        case = (
+            [f"--case={task.case.name}"]
+            if task.case.name.startswith("-")
+            else ["--case", task.case.name]
+        )
+        words = shown(task.solution), *self.options, *case
+        if result.verdict == Verdict.TLE:
+            lines.append(f"to see where the time goes: {own_command('profile', *words)}")
+        if result.verdict not in (Verdict.AC, Verdict.JE):
+            lines.append(f"rerun: {own_command(*words)}")
+        elif " has no answer: " in task.case.fault:
+            lines.append(f"to run it with no answer: {own_command('run', *words)}")
         return [case_line(result), *(f"      {line}" for line in lines)]
+
+
+def peaks(results: Sequence[Result]) -> tuple[float, ...]:
+    """Time, memory and output."""
+    used = [
+        (run.seconds, run.memory_mb, run.output_mb) for run in (each.run for each in results) if run
+    ]
+    return tuple(map(max, zip((0, 0, 0), *used))) if used else (0, 0, 0)
+
+
+def usage(results: Sequence[Result]) -> str:
+    (seconds, memory, _), limits = (
+        peaks(results),
+        max(each.task.problem.limits[:2] for each in results),
+    )
+    spare = results[0].task.program.language.spare_memory
+    allowed = f"{limits[1]:g}" + f"+{spare:g}" * bool(spare)
+    return f"{seconds:.2f}/{limits[0]:g} s  {memory:4.1f}/{allowed} MB"
+
+
+def warnings(results: Sequence[Result]) -> list[str]:
+    seconds, memory, output = max(each.task.problem.limits[:3] for each in results)
+    memory += results[0].task.program.language.spare_memory
+    shares = [used / limit for used, limit in zip(peaks(results), (seconds, memory, output))]
+    found = [
+        f"uses over half of the {name} limit ({share:.0%})"
+        for name, share in zip(("time", "memory", "output"), shares)
+        if 0.5 < share <= 1
+    ]
+    if (floor := max((each.run.ceiling_mb for each in results if each.run), default=0)) > memory:
+        found.append(f"memory cannot be measured below {floor:.1f} MB, so that is the limit here")
+    return found
+
+
+def name_failures(title: str, results: Sequence[Result]) -> None:
+    failures: dict[str, list[Result]] = {}
+    for result in results:
+        if result.verdict != Verdict.AC:
+            failures.setdefault(result.task.solution, []).append(result)
+    for solution, own in failures.items():
+        cases = f" on {own[0].task.case.name}" + f" and {len(own) - 1} more" * (len(own) > 1)
+        screen.say(paint(safe(f"{title}: {shown(solution)}, {own[0].verdict}{cases}"), "red"))
 
 
 def case_line(result: Result) -> str:
     run = result.run
-    usage = f" {run.seconds:.2f} s  {run.memory_mb:4.1f} MB" if run else ""
-    return f"  {badge(result.verdict)} {safe(result.task.case.name):30}{usage}".rstrip()
+    used = f" {run.seconds:.2f} s  {run.memory_mb:4.1f} MB" if run else ""
+    return f"  {badge(result.verdict)} {safe(result.task.case.name):30}{used}".rstrip()
 
 
 def as_json(result: Result, root: str) -> dict[str, object]:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 
-from localjudge.find import shown
+from localjudge.paths import shown
 
 WIDTH = 80
 COLOURS = {"red": 31, "green": 32, "yellow": 33, "dim": 2}
@@ -15,6 +15,9 @@ BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def set_up() -> None:
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # it was closed, and a pipe of ours would take its number
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -78,6 +81,11 @@ class Screen:
             width = os.get_terminal_size().columns or WIDTH
             print(f"\r\x1b[K{paint(safe(text)[: width - 1], 'dim')}", end="", flush=True)
             self.shown_at, self.has_status = time.monotonic(), True
+
+    def progress(self, text: str) -> None:
+        """A status that is always shown, as the next may be long in coming."""
+        self.shown_at = 0.0
+        self.status(text)
 
     def clear(self) -> None:
         if self.has_status:

@@ -20,21 +20,24 @@ import select
 import sys
 import time
 
-from localjudge.run.order import SAMPLE_SECONDS, Order, Usage, overrun
-from localjudge.run.tree import ProcessGroup, best_watcher
+from localjudge.run.order import DISK_ALLOWANCE, SAMPLE_SECONDS, Order, Usage, overrun
+from localjudge.run.tree import LinuxTree, ProcessGroup, adopt_orphans
 
 assert sys.platform != "win32"
 
 PIPE_SIZE = 1 << 16
 LARGEST_PAGE = 1 << 16  # a stack limit is rounded down to whole pages
-DISK_ALLOWANCE = 256 << 20  # no file grows further than this past the output limit
+# Each thread maps a stack as large as the limit, and the system refuses one beyond its memory.
+LARGEST_STACK = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 CANNOT_START = 127
 
 
 class Launcher:
+    sample_seconds = SAMPLE_SECONDS
+
     def __init__(self) -> None:
-        self.watcher: type[ProcessGroup] = best_watcher()
+        self.sees_tree = adopt_orphans()
         self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         null = os.open(os.devnull, os.O_RDWR)
         os.dup2(null, 0)
@@ -53,9 +56,11 @@ class Launcher:
     def serve(self) -> None:
         try:
             while True:
-                order = Order(**marshal.load(self.requests))
+                request = marshal.load(self.requests)
+                if request is None:  # it has stopped a run, or came too late to
+                    continue
                 try:
-                    reply: object = vars(self.run(order))
+                    reply: object = vars(self.run(Order(**request)))
                 except OSError as error:
                     reply = str(error)
                 self.replies.write(marshal.dumps(reply))  # type: ignore[arg-type]
@@ -65,23 +70,29 @@ class Launcher:
 
     def run(self, order: Order) -> Usage:
         # All that can be is set here and inherited: each page that the child touches is copied.
-        set_soft_limit(resource.RLIMIT_STACK, max(order.limits[1], 8 << 20) & -LARGEST_PAGE)
+        source, output = self.streams(order)
+        set_soft_limit(resource.RLIMIT_STACK, min(order.stack, LARGEST_STACK) & -LARGEST_PAGE)
         set_soft_limit(resource.RLIMIT_FSIZE, order.limits[2] + DISK_ALLOWANCE)
         os.chdir(order.folder)
         os.putenv(b"TMPDIR", order.folder)
-        source = os.open(order.stdin, os.O_RDONLY)
-        output = os.open(order.stdout, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         errors, error_sink = os.pipe()
         try:
             started = time.monotonic()
             pid = self.start(order, source, output, error_sink)
-            used = self.supervise(pid, started, output, errors, order)
+            used = self.supervise(pid, started, errors, order)
         finally:
             for descriptor in (source, output, errors, error_sink):
                 os.close(descriptor)
         if used.status == CANNOT_START and (reason := read_available(self.start_errors)):
             raise OSError(reason.decode())
         return used
+
+    def streams(self, order: Order) -> tuple[int, int]:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+        return os.open(order.stdin, os.O_RDONLY), os.open(order.stdout, flags, 0o600)
+
+    def watch(self, pid: int, order: Order) -> ProcessGroup:
+        return LinuxTree(pid) if self.sees_tree else ProcessGroup(pid)
 
     def start(self, order: Order, source: int, output: int, errors: int) -> int:
         pid = os.fork()
@@ -99,10 +110,12 @@ class Launcher:
             os._exit(CANNOT_START)
 
     def become(self, order: Order) -> None:
+        for variable in order.environment.items():
+            os.putenv(*variable)
         os.execv(order.command[0], order.command)
 
-    def supervise(self, pid: int, started: float, output: int, errors: int, order: Order) -> Usage:
-        tree, used = self.watcher(pid), Usage()
+    def supervise(self, pid: int, started: float, errors: int, order: Order) -> Usage:
+        tree, used = self.watch(pid, order), Usage()
         watched = [self.requests.fileno(), self.wakeups, errors]
         os.set_blocking(errors, False)
         due, held_up = min(SAMPLE_SECONDS, order.limits[0]), False
@@ -112,18 +125,18 @@ class Launcher:
                 ready = select.select(watched, [], [], timeout)[0]
                 wall = time.monotonic() - started
                 if self.requests.fileno() in ready:
-                    raise EOFError
+                    break  # the judge has asked us to stop, or is gone
                 if errors in ready:
-                    used.hear(text := read_available(errors))
+                    used.hear(text := read_available(errors), order)
                     held_up = held_up or len(text) == PIPE_SIZE
                 child_ended = self.wakeups in ready and read_available(self.wakeups)
                 # A run that was sampled gets a last sample before reaping erases its record.
                 if wall >= due or (child_ended and wall > SAMPLE_SECONDS):
                     tree.sample(wall, held_up)
-                    due, held_up = time.monotonic() - started + SAMPLE_SECONDS, False
+                    due, held_up = time.monotonic() - started + self.sample_seconds, False
                     # A task's wait shows only once it has a core, so only an idle tree is late.
                     seconds = max(tree.cpu, 0 if tree.is_runnable else wall - tree.waited)
-                    if overrun((seconds, tree.memory, os.fstat(output).st_size), order.limits):
+                    if overrun((seconds, tree.memory, order.output_size()), order.limits):
                         break
                 if child_ended:
                     tree.reap()
@@ -131,7 +144,7 @@ class Launcher:
                         break
         finally:
             tree.kill()
-        used.hear(read_available(errors))
+        used.hear(read_available(errors), order)
         used.status, used.wall, used.excused = tree.status or 0, wall, tree.waited
         used.cpu = max(tree.cpu, tree.reaped_cpu)
         used.memory = max(tree.memory, tree.reaped_maxrss * MAXRSS_UNIT)

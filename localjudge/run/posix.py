@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from typing import Any
 
 from localjudge.errors import JudgeError
 from localjudge.run.order import Order, Usage
@@ -19,24 +20,35 @@ BOOT = (
 
 
 class Launcher:
-    def __init__(self, environment: dict[str, str], warm: bool) -> None:
-        flags, module = ("-P", "warm") if warm else ("-IS", "launcher")
+    def __init__(self, module: str, environment: dict[str, str]) -> None:
+        flags = "-P" if module == "warm" else "-IS"
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
+        theirs = [their_input, their_output]
+        if module == "talk":
+            import socket
+
+            self.post, their_post = socket.socketpair()
+            theirs.append(their_post.detach())
         self.pid = os.posix_spawn(
             sys.executable,
             [sys.executable, flags, "-c", BOOT.format(module), PACKAGE_PARENT],
             environment,
-            file_actions=[
-                (os.POSIX_SPAWN_DUP2, their_input, 0),
-                (os.POSIX_SPAWN_DUP2, their_output, 1),
-            ],
+            file_actions=[(os.POSIX_SPAWN_DUP2, *pair) for pair in zip(theirs, (0, 1, 3))],
             setpgroup=0,  # Ctrl-C is for the judge, which then shuts everything down in order
         )
-        os.close(their_input)
-        os.close(their_output)
+        for descriptor in theirs:
+            os.close(descriptor)
         self.requests = os.fdopen(requests, "wb")
         self.replies = os.fdopen(replies, "rb")
+
+    def send(self, request: dict[str, Any] | None, *pipes: int) -> None:
+        if pipes:
+            import socket
+
+            socket.send_fds(self.post, [b"."], pipes)
+        self.requests.write(marshal.dumps(request))
+        self.requests.flush()
 
     def hang_up(self) -> None:
         """The launcher answers this by killing its run and exiting."""
@@ -54,27 +66,40 @@ class Backend:
 
     def __init__(self, environment: dict[str, str]) -> None:
         self.environment = environment
-        self.launchers: dict[bool, Launcher] = {}
+        self.launchers: dict[str, Launcher] = {}
         self.lock = threading.Lock()
         self.aborted = False
 
-    def execute(self, order: Order, warm: bool) -> Usage:
+    def launcher(self, module: str) -> Launcher:
+        with self.lock:
+            if self.aborted:
+                raise EOFError
+            if module not in self.launchers:
+                self.launchers[module] = Launcher(module, self.environment)
+            return self.launchers[module]
+
+    def execute(self, order: Order, warm: bool, talk: "tuple[Backend, int, int] | None") -> Usage:
         try:
+            launcher = self.launcher("talk" if talk else "warm" if warm else "launcher")
+            order.partner = talk[0].launcher("talk").pid if talk else 0
             with self.lock:
-                if self.aborted:
-                    raise EOFError
-                if warm not in self.launchers:
-                    self.launchers[warm] = Launcher(self.environment, warm)
-                launcher = self.launchers[warm]
-                launcher.requests.write(marshal.dumps(vars(order)))
-                launcher.requests.flush()
+                if not self.aborted:
+                    launcher.send(vars(order), *talk[1:] if talk else ())
             reply = marshal.load(launcher.replies)
-        except (EOFError, BrokenPipeError):
+            if self.aborted:
+                raise EOFError
+        except (EOFError, ConnectionError):
             program = os.fsdecode(order.command[-1])
             raise JudgeError(f"the process that was watching {program} was killed") from None
         if isinstance(reply, str):
             raise JudgeError(f"cannot run {os.fsdecode(order.command[0])}: {reply}")
         return Usage(**reply)
+
+    def stop(self) -> None:
+        """From any thread: cut this side of a dialogue short."""
+        with self.lock, suppress(BrokenPipeError):
+            if "talk" in self.launchers and not self.aborted:
+                self.launchers["talk"].send(None)
 
     def abort(self) -> None:
         with self.lock:

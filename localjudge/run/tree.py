@@ -1,4 +1,4 @@
-"""Measure and kill everything that one run started. All that is Linux-only is in this file."""
+"""Measure and kill everything that one run started."""
 
 import os
 import sys
@@ -66,10 +66,10 @@ class LinuxTree(ProcessGroup):
         self.own_wait = queue_wait("/proc/self")
 
     def members(self) -> list[int]:
-        return [pid for pid, _ in descendants()]
+        return [pid for pid, _ in descendants(os.getpid())]
 
     def sample(self, wall: float, held_up: bool) -> None:
-        family = descendants()
+        family = descendants(os.getpid())
         cpu, waits, states = self.reaped_cpu, {}, {}
         for pid, _ in family:
             cpu += sum(map(int, stat_fields(f"/proc/{pid}")[11:15])) / TICKS_PER_SECOND
@@ -95,16 +95,16 @@ class LinuxTree(ProcessGroup):
         self.waits, self.own_wait, self.sampled_at = waits, own_wait, wall
 
 
-def best_watcher() -> type[ProcessGroup]:
+def adopt_orphans() -> bool:
+    """Become the parent of every orphan below us, if this is a Linux with its /proc."""
     if not os.path.exists(os.environ.pop("LOCALJUDGE_PROC") + "/self/statm"):
-        return ProcessGroup
+        return False
     try:
         import _ctypes  # ctypes itself would add up to 1.5 MB to every small program's figure
     except ImportError:
-        return ProcessGroup
+        return False
     prctl = _ctypes.dlsym(_ctypes.dlopen(None), "prctl")  # type: ignore[arg-type]
-    refused = _ctypes.call_function(prctl, (PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
-    return ProcessGroup if refused else LinuxTree
+    return not _ctypes.call_function(prctl, (PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 
 
 def kill_quietly(pid: int) -> None:
@@ -140,14 +140,13 @@ def queue_wait(folder: str) -> float:
     return int(fields[1]) / 1e9 if fields else 0.0
 
 
-def descendants() -> list[tuple[int, int]]:
+def descendants(top: int) -> list[tuple[int, int]]:
     """Each process with its parent, parents first."""
-    me = os.getpid()
     parents = {}
-    if not os.path.exists(f"/proc/{me}/task/{me}/children"):  # a kernel built without it
+    if not os.path.exists(f"/proc/{top}/task/{top}/children"):  # a kernel built without it
         pids = filter(str.isdigit, os.listdir("/proc"))
         parents = {int(pid): stat_fields(f"/proc/{pid}")[1:2] for pid in pids}
-    family = [(me, 0)]
+    family = [(top, 0)]
     for pid, _ in family:
         family += [(child, pid) for child, parent in parents.items() if parent == [b"%d" % pid]]
         for task in tasks(pid):
@@ -163,13 +162,17 @@ def kilobytes(text: bytes, label: bytes) -> int:
 def resident_memory(family: list[tuple[int, int]], known_peak: int) -> int:
     """The tree's memory in bytes, with pages that its processes share counted once."""
     statuses = [read(f"/proc/{pid}/status") for pid, _ in family]
-    largest = max((kilobytes(status, b"VmHWM") for status in statuses), default=0)
-    if len(family) < 2 or sum(kilobytes(s, b"VmRSS") for s in statuses) << 10 <= known_peak:
+    sizes = {pid: kilobytes(status, b"VmRSS") for (pid, _), status in zip(family, statuses)}
+    # gVisor keeps neither a peak nor each process's share; there the plain sizes have to do.
+    largest = max([0, *sizes.values(), *(kilobytes(status, b"VmHWM") for status in statuses)])
+    if len(family) < 2 or sum(sizes.values()) << 10 <= known_peak:
         return largest << 10  # the exact figure below is slow to read
     # Between vfork and exec a child lives in its parent's memory, and shows the same sizes.
     own = [
         pid for pid, parent in family if read(f"/proc/{pid}/statm") != read(f"/proc/{parent}/statm")
     ]
+    if not read("/proc/self/smaps_rollup"):
+        return max(largest, sum(sizes[pid] for pid in own)) << 10
     # A process that forks or ends meanwhile moves its share to others, so read twice.
     shares = [[kilobytes(read(f"/proc/{pid}/smaps_rollup"), b"Pss") for pid in own] for _ in "12"]
     return max(largest, sum(min(a, b) for a, b in zip(shares[0], shares[1]))) << 10

@@ -2,19 +2,25 @@
 
 Scripts only ever run in a fork, so nothing that one case does reaches the next. A fork is
 still most of a small case's cost, so one fork can run several helper scripts in turn.
+
+A fork skips the interpreter's own exit, which can still print or fail. So it vouches for a
+script only if that exit would have nothing to do, and otherwise ends with the status UNSURE.
 """
 
 import _signal as signal  # type: ignore[import-not-found]
+import _thread
+import _weakref
 import atexit
 import builtins
 import gc
 import os
 import sys
 import warnings
+from _io import _IOBase as IOBase  # io.IOBase is slow to test against
 from types import CodeType, ModuleType
 
 from localjudge.run.launcher import Launcher
-from localjudge.run.order import Order
+from localjudge.run.order import UNSURE, Order
 
 assert sys.platform != "win32"
 
@@ -24,6 +30,11 @@ COMMON_MODULES = {
     *("fractions", "functools", "heapq", "itertools", "math", "operator", "random", "re"),
     *("string", "typing", "unicodedata"),
 }
+# A script that uses one of these names could tell a fork from a fresh start: what we import
+# ahead brings sub-modules along, and freeze() hides objects from us.
+TELLTALE_NAMES = {"abc", "freeze", "importlib"}
+USUAL_STACK = 8 << 20
+TEXT_RULES = sys.stdin.encoding, sys.stdin.errors
 
 
 class WarmLauncher(Launcher):
@@ -47,14 +58,18 @@ class WarmLauncher(Launcher):
             signal.signal(number, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.default_int_handler)
         os.closerange(3, 64)
+        if order.stack < USUAL_STACK:  # a thread's default was fixed when we started
+            _thread.stack_size(max(order.stack, 1 << 16))
         sys.path.insert(0, "")
-        status = run_script(self.compiled[command[1]], command[1:])
+        status = run_script(
+            self.compiled[command[1]], command[1:], order.stdout, not order.followers
+        )
         for script, stdin, stdout in order.followers:
             if status:
                 break
             redirect(stdin, stdout)
-            status = run_script(self.compiled[script], [script])
-        os._exit(status & 0xFF)
+            status = run_script(self.compiled[script], [script], stdout, False)
+        os._exit(status)
 
 
 def stream_for_a_pipe() -> object:
@@ -70,13 +85,20 @@ def stream_for_a_pipe() -> object:
 
 def prepare(path: str) -> CodeType | None:
     """Compile a script and import what it will need; None if it must start the ordinary way."""
-    neighbours = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}
-    if neighbours & (COMMON_MODULES | sys.modules.keys()):
-        return None  # its own module would lose to one that is loaded already
+    folder = os.path.dirname(os.path.realpath(path))
+    for name in os.listdir(folder):
+        if name.removesuffix(".py") in sys.stdlib_module_names and (
+            name.endswith(".py") or os.path.exists(f"{folder}/{name}/__init__.py")
+        ):
+            return None  # its own module would lose to one that is loaded already
     try:
-        with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
-            code = compile(file.read(), path, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
+        with open(path, "rb") as file, warnings.catch_warnings(record=True):
+            source = file.read()
+            source.decode()  # compile() forgives stray bytes in a comment, and Python does not
+            code = compile(source, path, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    if TELLTALE_NAMES & names_in(code):
         return None
     for name in COMMON_MODULES.intersection(code.co_names):
         __import__(name)
@@ -84,44 +106,90 @@ def prepare(path: str) -> CodeType | None:
     return code
 
 
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
 def redirect(stdin: bytes, stdout: bytes) -> None:
-    # The old streams go first, as they may close their descriptors.
-    del sys.stdin, sys.stdout, sys.__stdin__, sys.__stdout__
     os.closerange(0, 2)
     source, sink = os.open(stdin, os.O_RDONLY), os.open(stdout, os.O_WRONLY | os.O_CREAT, 0o600)
-    streams = os.fdopen(source, closefd=False), os.fdopen(sink, "w", closefd=False)
+    streams = [
+        os.fdopen(descriptor, mode, -1, *TEXT_RULES, "\n", closefd=False)
+        for descriptor, mode in ((source, "r"), (sink, "w"))
+    ]
     vars(sys).update(zip(("stdin", "stdout", "__stdin__", "__stdout__"), streams * 2))
 
 
-def run_script(code: CodeType | None, argv: list[bytes]) -> int:
-    """Run as __main__, then do the parts of an interpreter's exit that can produce output."""
+def run_script(code: CodeType | None, argv: list[bytes], stdout: bytes, is_alone: bool) -> int:
+    """Run as __main__, and return the exit status."""
     if code is None:
-        return 1
+        return UNSURE
     sys.argv = [os.fsdecode(word) for word in argv]
-    sys.path[0] = code.co_filename.rpartition("/")[0]
+    sys.path[0] = os.path.dirname(os.path.realpath(code.co_filename))
     script = sys.modules["__main__"] = ModuleType("__main__")
     vars(script).update(__file__=code.co_filename, __builtins__=builtins)
-    status = 0
+    original, loaded = sys.stdout, set(sys.modules)
+    status: object = 0
     try:
         exec(code, vars(script))
     except SystemExit as stop:
-        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        status = 0 if stop.code is None else stop.code if isinstance(stop.code, int) else 1
+    except BaseException as error:
+        status = 1
+        if is_alone and error.__traceback__:  # a helper's is printed by the fresh run that follows
+            trace = error.__traceback__.tb_next
+            sys.excepthook(type(error), error.with_traceback(trace), trace)
+    try:
+        flush(sys.stdout)
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+        flush(sys.stdout, sys.stderr)
+        is_sure = status or (is_self_contained(loaded) and finalisers_are_mute(original, stdout))
     except BaseException:
-        status = 1  # no traceback: the fresh run that confirms a failure prints it
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
-    flush_streams()
-    vars(script).clear()  # closes files such as open(1, "w")
-    return status
+        return UNSURE
+    return status if is_sure and isinstance(status, int) and 0 <= status < 256 else UNSURE
 
 
-def flush_streams() -> None:
-    for stream in (sys.stdout, sys.__stdout__):
-        try:  # noqa: SIM105  # contextlib would make every fork slower
-            stream.flush()  # type: ignore[union-attr]
-        except (AttributeError, ValueError, OSError):
-            pass  # the script closed or replaced it
+def flush(*streams: object) -> None:
+    for stream in streams:
+        if not getattr(stream, "closed", False):
+            stream.flush()  # type: ignore[attr-defined]
+
+
+def is_self_contained(loaded: set[str]) -> bool:
+    """No thread is left, and no code came in that we have not read or that has C's buffers."""
+    added = {name.partition(".")[0] for name in sys.modules.keys() - loaded}
+    has_foreign_code = "ctypes" in sys.modules or added - sys.stdlib_module_names
+    return not _thread._count() and not has_foreign_code
+
+
+def finalisers_are_mute(original: object, stdout: bytes) -> bool:
+    """We cannot run them in the interpreter's order, but that matters only if they write."""
+    size = os.path.getsize(stdout)
+    leftovers = gc.get_objects()
+    for leftover in leftovers:
+        if isinstance(leftover, IOBase):
+            quietly(leftover.flush)
+    for leftover in leftovers:
+        if isinstance(leftover, _weakref.ref) and leftover.__callback__ is not None:
+            quietly(leftover.__callback__, leftover)
+        elif hasattr(type(leftover), "__del__") and not isinstance(leftover, IOBase):
+            quietly(leftover.__del__)
+    for leftover in reversed(leftovers):  # last, as the other finalisers may print to these
+        if isinstance(leftover, IOBase):
+            quietly(leftover.__del__)
+    flush(sys.stdout, original)
+    gc.freeze()  # so that the next script's leftovers are its own
+    return os.path.getsize(stdout) == size
+
+
+def quietly(finaliser: object, *arguments: object) -> None:
+    try:  # noqa: SIM105  # contextlib would make every fork slower
+        finaliser(*arguments)  # type: ignore[operator]
+    except Exception:
+        pass  # as in a real exit
 
 
 def main() -> None:

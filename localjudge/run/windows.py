@@ -118,37 +118,42 @@ class JobObject:
         kernel32.CloseHandle(self.handle)
 
 
-def listen(pipe: IO[bytes], used: Usage) -> None:
+def listen(pipe: IO[bytes], used: Usage, order: Order) -> None:
     with pipe:
         while text := pipe.read(1 << 16):
-            used.hear(text)
+            used.hear(text, order)
 
 
 class Backend:
     can_fork = False
 
     def __init__(self, environment: dict[str, str]) -> None:
-        # Cases are UTF-8, and Python would otherwise read them in the local code page.
-        self.environment = {"PYTHONUTF8": "1", **environment}
-        self.aborted = False
+        self.environment = environment
+        self.aborted = self.stopped = False
+        self.cpu = 0.0  # of the current run
         kernel32.SetErrorMode(NO_ERROR_DIALOGS)  # inherited by what we start
 
-    def execute(self, order: Order, warm: bool) -> Usage:
-        process, job, used = self.start(order), JobObject(), Usage()
-        listener = threading.Thread(target=listen, args=(process.stderr, used), daemon=True)
+    def execute(self, order: Order, warm: bool, talk: "tuple[Backend, int, int] | None") -> Usage:
+        self.stopped, self.cpu = False, 0.0
+        with open(order.stdin, "rb") as source, open(order.stdout, "ab") as output:
+            process = self.start(order, *talk[1:] if talk else (source.fileno(), output.fileno()))
+        job, used = JobObject(), Usage()
+        listener = threading.Thread(target=listen, args=(process.stderr, used, order), daemon=True)
         listener.start()
         try:
             job.adopt(process)
             started = time.perf_counter()
-            while process.poll() is None:
+            while process.poll() is None and not self.stopped:
                 if self.aborted:
                     raise JudgeError("the run was stopped")
-                so_far = max(used.wall, job.cpu), job.memory, os.path.getsize(order.stdout)
-                if overrun(so_far, order.limits):
+                seconds = max(job.cpu, used.wall - used.excused)
+                if overrun((seconds, job.memory, order.output_size()), order.limits):
                     break
                 kernel32.WaitForSingleObject(job.processes[process.pid], int(SAMPLE_SECONDS * 1000))
                 used.wall = time.perf_counter() - started
                 job.sample()
+                if talk:  # there is no telling who waits for whom
+                    self.cpu, used.excused = job.cpu, max(used.wall / 2, talk[0].cpu)
         finally:
             job.close()
             process.kill()  # in case it never joined the job
@@ -157,22 +162,24 @@ class Backend:
         used.cpu, used.memory = job.cpu, job.memory
         return used
 
-    def start(self, order: Order) -> "subprocess.Popen[bytes]":
+    def start(self, order: Order, source: int, output: int) -> "subprocess.Popen[bytes]":
         command, folder = [*map(os.fsdecode, order.command)], os.fsdecode(order.folder)
-        with open(order.stdin, "rb") as source, open(order.stdout, "wb") as output:
-            try:
-                return subprocess.Popen(
-                    command,
-                    bufsize=0,
-                    stdin=source,
-                    stdout=output,
-                    stderr=subprocess.PIPE,
-                    cwd=folder,
-                    env={**self.environment, "TEMP": folder, "TMP": folder},
-                    creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
-                )
-            except OSError as error:
-                raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
+        try:
+            return subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=source,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env={**self.environment, **order.environment, "TEMP": folder, "TMP": folder},
+                creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
+            )
+        except OSError as error:
+            raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
+
+    def stop(self) -> None:
+        self.stopped = True
 
     def abort(self) -> None:
         self.aborted = True

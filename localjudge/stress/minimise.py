@@ -6,14 +6,14 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import TypeGuard
 
-from localjudge import find
 from localjudge.errors import JudgeError
+from localjudge.find.folder import to_write
 from localjudge.model import Verdict
 from localjudge.pool import Pool
 from localjudge.report.terminal import screen
 from localjudge.run.runner import Runner
 from localjudge.stress.shrink import shrink
-from localjudge.stress.trial import Failure, Trial
+from localjudge.stress.trial import RERUNS, Failure, Trial
 
 # Counting attempts ends a hard shrink at the same input on any machine; the clock is a backstop.
 SHRINK_ATTEMPTS = 2500
@@ -22,15 +22,16 @@ SHRINK_SECONDS = 30
 
 
 def minimised(pool: Pool, trial: Trial, failure: Failure, seeds: range) -> Failure:
-    trial = trial._replace(solutions=[failure.result.task.program])
-    shrinker = Shrinker(pool, trial, failure)
-    no_validator = find.missing(trial.problem.folder, "validate")
-    if not no_validator:
+    shrinker, problem = Shrinker(pool, trial.only(failure), failure), trial.crew.problem
+    reruns = 1 if failure.result.verdict == Verdict.TLE else RERUNS
+    if not failure.repeats or not all(shrinker.confirmed(failure) for _ in range(reruns)):
+        return failure._replace(repeats=False)  # shrinking would chase chance
+    if problem.helpers.validators:
         smallest = shrinker.by_editing()
         note = f"shrunk from {len(failure.input):,} bytes" * (smallest.input != failure.input)
     else:
         smallest = shrinker.by_choosing(range(failure.seed + 1, seeds.stop))
-        note = f"not shrunk; for that, {no_validator}"
+        note = f"not shrunk; for that, {to_write(problem, 'validate')}"
     if not shrinker.may_go_on():
         note = f"{note or 'not shrunk'}; stopped early, so a smaller input may exist"
     return smallest._replace(note=note)
@@ -58,28 +59,37 @@ class Shrinker:
         """An input that a helper refuses is simply no failure."""
         with suppress(JudgeError):
             data = text.encode(errors="surrogateescape")
-            return self.trial.on_input(runner, data, self.original.seed, self.quick)
+            return self.trial.on_input(runner, data, self.original.seed, self.quick).failure
         return None
 
     def attempt_seed(self, runner: Runner, seed: int) -> Failure | None:
         with suppress(JudgeError):
-            return self.trial.on_seed(runner, seed, self.quick)
+            return self.trial.on_seed(runner, seed, self.quick).failure
         return None
 
-    def confirmed(self, text: str) -> Failure | None:
-        self.quick = False
-        failure = self.pool.call(self.attempt, text)
-        return failure if self.is_alike(failure) else None
+    def confirmed(self, suspect: Failure) -> Failure | None:
+        """The same failure from an ordinary run, with all that a report needs."""
+
+        def rerun(runner: Runner, data: bytes) -> Failure | None:
+            return self.trial.on_input(
+                runner, data, suspect.seed, quick=False, explain=True
+            ).failure
+
+        with suppress(JudgeError):
+            failure = self.pool.call(rerun, suspect.input)
+            return failure if self.is_alike(failure) else None
+        return None
 
     def by_editing(self) -> Failure:
         """Shrink by quick runs if they show the failure, and an ordinary one agrees at the end."""
         text = self.original.input.decode(errors="surrogateescape")
-        if self.is_alike(self.pool.call(self.attempt, text)):
-            smallest = self.confirmed(shrink(text, self.first_failing))
-            if smallest:
-                return smallest
-        self.quick, self.refused = False, set()
-        return self.confirmed(shrink(text, self.first_failing)) or self.original
+        for quick in True, False:
+            self.quick, self.refused = quick, set()
+            if not quick or self.is_alike(self.pool.call(self.attempt, text)):
+                data = shrink(text, self.first_failing).encode(errors="surrogateescape")
+                if smallest := self.confirmed(self.original._replace(input=data)):
+                    return smallest
+        return self.original
 
     def first_failing(self, texts: Iterable[str | None]) -> tuple[int, str] | None:
         def is_new(text: str) -> bool:
@@ -108,5 +118,4 @@ class Shrinker:
             self.charge(failure)
             if self.is_alike(failure) and len(failure.input) < len(smallest.input):
                 smallest = failure
-        failure = self.confirmed(smallest.input.decode(errors="surrogateescape"))
-        return failure._replace(seed=smallest.seed) if failure else self.original
+        return self.confirmed(smallest) or self.original

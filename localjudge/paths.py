@@ -1,0 +1,64 @@
+"""List folders in a person's order, and write paths as a person would."""
+
+import os
+import re
+
+unpacked_from: dict[str, str] = {}  # each temporary folder that stands for a zip
+
+
+def entries(folder: str) -> list[os.DirEntry[str]]:
+    """A folder's visible entries. A missing folder is empty."""
+    if not os.path.isdir(folder):
+        return []
+    with os.scandir(folder) as found:
+        return [entry for entry in found if not entry.name.startswith((".", "__pycache__"))]
+
+
+def listing(folder: str) -> list[os.DirEntry[str]]:
+    return sorted(entries(folder), key=lambda entry: natural_order(entry.name))
+
+
+def natural_order(name: str) -> tuple[str, str]:
+    """2 before 10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name
+
+
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    """Unlike is_dir(), this does not raise on a link that points at itself."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+
+
+def is_loop(entry: os.DirEntry[str]) -> bool:
+    """Whether this is a link back to a folder that its own path passes through."""
+    if not entry.is_symlink():
+        return False
+    return any(os.path.samefile(entry, folder) for folder in ancestors(os.path.dirname(entry)))
+
+
+def ancestors(folder: str) -> list[str]:
+    """The folder itself first."""
+    parent = os.path.dirname(folder)
+    return [folder, *(ancestors(parent) if parent and parent != folder else [])]
+
+
+def stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def suffix(path: str) -> str:
+    return os.path.splitext(path)[1]
+
+
+def below(path: str, folder: str) -> str | None:
+    """The path from the folder, with forward slashes; None if it lies elsewhere."""
+    prefix, path = os.path.join(folder, ""), os.path.join(path, "")
+    return path[len(prefix) : -1].replace(os.sep, "/") if path.startswith(prefix) else None
+
+
+def shown(path: str, start: str = ".") -> str:
+    """The path from `start` if it lies under it; otherwise in full."""
+    for folder, archive in unpacked_from.items():
+        if path.startswith(folder):
+            path = archive + path.removeprefix(folder)
+    prefix = os.path.join(os.path.abspath(start), "")
+    return path.removeprefix(prefix).replace(os.sep, "/")

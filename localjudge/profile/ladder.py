@@ -1,0 +1,160 @@
+"""Run a solution on generated inputs of growing size, up to the largest or its first failure."""
+
+import math
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from localjudge.errors import JudgeError
+from localjudge.helpers import Crew, HelperFailed
+from localjudge.model import Case, Result, Run, Task, Verdict
+from localjudge.paths import shown
+from localjudge.programs.cache import digest
+from localjudge.run.runner import Runner
+from localjudge.verdict import try_out
+
+SMALLEST = 4
+SEEDS = (1, 2, 3)  # all are tried at the largest size, and the first at the others
+BUDGET = 8  # time limits, after which no run is started only to sharpen the figures
+LEAST_BUDGET_SECONDS = 3
+REPEATS = 5  # a busy machine only ever adds time, so the least of several is the truest
+NEGLIGIBLE_SECONDS = 0.003
+
+
+class Rung(NamedTuple):
+    """One size."""
+
+    results: list[Result]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [result.run for result in self.results if result.run]
+
+    @property
+    def failure(self) -> Result | None:
+        return next((result for result in self.results if result.verdict != Verdict.AC), None)
+
+    @property
+    def seconds(self) -> float:
+        return min(run.seconds for run in self.runs)
+
+
+class Ladder:
+    def __init__(
+        self, runner: Runner, crew: Crew, task: Task, progress: Callable[[str], None]
+    ) -> None:
+        assert task.problem.settings.max_size
+        self.runner, self.crew, self.task, self.progress = runner, crew, task, progress
+        self.largest: int = task.problem.settings.max_size
+        self.rungs: dict[int, Rung] = {}
+        self.inputs: dict[tuple[int, int], str] = {}
+        self.limit = task.problem.limits.seconds
+        self.deadline = time.monotonic() + max(LEAST_BUDGET_SECONDS, BUDGET * self.limit)
+
+    def input(self, size: int, seed: int = SEEDS[0]) -> str:
+        if (size, seed) not in self.inputs:
+            try:
+                path = self.crew.generate(self.runner, seed, size)
+                self.crew.validate(self.runner, path)
+            except HelperFailed as error:
+                generator = shown(self.task.problem.helpers.generator)
+                raise JudgeError(
+                    f"with seed {seed} and size {size} of {generator}:\n{error}"
+                ) from None
+            self.inputs[size, seed] = self.runner.path(f"size-{size}-{seed}")
+            os.rename(path, self.inputs[size, seed])
+        return self.inputs[size, seed]
+
+    def passes(self, size: int, seed: int = SEEDS[0]) -> bool:
+        self.progress(f"size {size:,}")
+        stdin = self.input(size, seed)
+        result = try_out(
+            self.runner,
+            self.task._replace(case=Case(f"size {size}, seed {seed}", stdin, "")),
+            stdin,
+        )
+        if result.verdict == Verdict.JE:
+            raise JudgeError(result.message)
+        self.rungs.setdefault(size, Rung([])).results.append(result)
+        return result.verdict == Verdict.AC
+
+    def sizes(self, passed: bool) -> list[int]:
+        return sorted(size for size, rung in self.rungs.items() if (rung.failure is None) == passed)
+
+    def climb(self) -> None:
+        """Double the size; while start-up is all that shows, quadruple it."""
+        halvings = max(0, (self.largest // SMALLEST).bit_length() - 1)
+        while self.passes(size := self.largest >> halvings) and halvings:
+            start_up = min(rung.seconds for rung in self.rungs.values())
+            is_negligible = self.rungs[size].seconds - start_up < max(
+                NEGLIGIBLE_SECONDS, start_up / 3
+            )
+            halvings = max(0, halvings - 1 - is_negligible)
+        for seed in SEEDS[1:]:
+            if not self.sizes(passed=False):
+                self.passes(self.largest, seed)
+        self.refuse_a_deaf_generator()
+
+    def sharpen(self) -> None:
+        """Fill in the sizes that tell most about growth, and measure them again."""
+        for _ in range(3):  # close in on the failure
+            passing, failing = self.sizes(passed=True), self.sizes(passed=False)
+            if (
+                passing
+                and failing
+                and self.rungs[passing[-1]].seconds < self.limit / 3
+                and self.has_time()
+            ):
+                middle = math.isqrt(passing[-1] * failing[0])
+                if middle not in self.rungs:
+                    self.passes(middle)
+        if not (passing := self.sizes(passed=True)):
+            return
+        for step in 2, 1, 4, 3:
+            size = round(passing[-1] / 2 ** (step / 2))
+            if (
+                size > passing[0]
+                and all(abs(size - other) > size / 20 for other in self.rungs)
+                and self.has_time()
+            ):
+                self.passes(size)
+        for repeat in range(1, REPEATS):
+            passing = self.sizes(passed=True)
+            for size in {*passing[:1], *passing[-6:]}:
+                rung = self.rungs[size]
+                is_worth_it = rung.seconds * repeat < self.limit / 2  # a long run is steady already
+                if is_worth_it and self.has_time():
+                    self.passes(size)
+
+    def has_time(self) -> bool:
+        return time.monotonic() < self.deadline
+
+    def refuse_a_deaf_generator(self) -> None:
+        """A pass on inputs that never grew would say nothing about the largest."""
+        low = min(self.rungs)
+        high = max(*self.rungs, min(self.largest, 4 * low))
+        if high == low:
+            return
+        is_deaf = digest(self.input(low)) == digest(self.input(high))
+        if not is_deaf and high >= 16 * low:
+            smaller = [bulk(path) for (size, _), path in self.inputs.items() if size * 4 <= high]
+            larger = [bulk(path) for (size, _), path in self.inputs.items() if size == high]
+            is_deaf = not any(
+                max(each[i] for each in larger) > 1.3 * max(each[i] for each in smaller)
+                for i in (0, 1)
+            )
+        if is_deaf:
+            generator = shown(self.task.problem.helpers.generator)
+            raise JudgeError(
+                f"{generator} ignores its size: {high:,} gives no larger an input than {low:,}; "
+                "it is called with a seed and a size, and must use that very size"
+            )
+
+
+def bulk(path: str) -> tuple[int, int]:
+    """An input grows either in length, or in the numbers that it opens with."""
+    with open(path, "rb") as file:
+        numbers = re.findall(rb"[0-9]{1,40}", file.read(256))
+    return os.path.getsize(path), max(map(int, numbers), default=0)

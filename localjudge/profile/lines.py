@@ -1,0 +1,76 @@
+"""Find the lines of a Python solution that take the time. These runs never decide a verdict."""
+
+import linecache
+import os
+import re
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from localjudge.model import Task
+from localjudge.programs.languages import filled
+from localjudge.programs.uses import files_used
+from localjudge.run.runner import Runner
+from localjudge.verdict import try_out
+
+SAMPLER = os.path.join(os.path.dirname(__file__), "sampler.py")
+FRAME = re.compile(r'  File "(.*)", line (\d+) in ')
+ENOUGH_SAMPLES, FEWEST_SAMPLES, MOST_RUNS = 100, 10, 10
+MOST_LINES, LEAST_SHARE = 5, 0.03
+
+
+class HotLine(NamedTuple):
+    path: str
+    line: int
+    share: float
+    text: str
+
+
+def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine]:
+    """None at all, if the solution ends too soon to be sampled."""
+    samples, (*python, script) = runner.file("samples"), task.program.command
+    wrapper = filled(("{words}",), {"words": (SAMPLER, samples)}, later=True)
+    task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
+    # faulthandler escapes all that is not printable ASCII.
+    own = {
+        "".join(c if " " <= c <= "~" else escaped(c) for c in spelling): path
+        for path in files_used(task.solution, root)
+        for spelling in (path, os.path.realpath(path))
+    }
+    deadline, counts = time.monotonic() + task.problem.limits.seconds, Counter[tuple[str, int]]()
+    for _ in range(MOST_RUNS):
+        try_out(runner, task, stdin)
+        counts = tally(samples, own)
+        if counts.total() >= ENOUGH_SAMPLES or time.monotonic() > deadline:
+            break
+    return [
+        HotLine(path, line, count / counts.total(), linecache.getline(path, line).strip())
+        for (path, line), count in counts.most_common(MOST_LINES)
+        if counts.total() >= FEWEST_SAMPLES and count >= LEAST_SHARE * counts.total()
+    ]
+
+
+def escaped(character: str) -> str:
+    code = ord(character)
+    return (
+        f"\\x{code:02x}"
+        if code <= 0xFF
+        else f"\\u{code:04x}"
+        if code <= 0xFFFF
+        else f"\\U{code:08x}"
+    )
+
+
+def tally(samples: str, own: dict[str, str]) -> Counter[tuple[str, int]]:
+    """Each stack counts for its innermost line in the user's own files."""
+    counts = Counter[tuple[str, int]]()
+    with open(samples, encoding="ascii", errors="replace") as file:
+        for stack in file.read().split("(most recent call first):"):
+            frames = FRAME.findall(stack)
+            if frames and not frames[0][0].endswith("threading.py"):  # there it waits for another
+                paths = (path if path in own else os.path.normpath(path) for path, _ in frames)
+                places = [
+                    (own[path], int(frame[1])) for path, frame in zip(paths, frames) if path in own
+                ]
+                counts.update(places[:1])
+    return counts

@@ -1,0 +1,100 @@
+"""The table of languages: ours, and over it the repository's languages.toml."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from localjudge import settings
+from localjudge.errors import JudgeError, near_miss
+from localjudge.model import Command, Language
+from localjudge.paths import suffix
+
+BUILT_IN = os.path.join(os.path.dirname(__file__), "languages.toml")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+LIMIT_PLACES = ("memory_mb", "stack_kb", "safe_stack_kb")  # filled in for each run
+PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root")
+CLASS_PLACES = ("public_class", "main_class")
+EXECUTABLE = Language("executable", run=("{source}",))
+# Sources that are worth a word when the table has no language for them.
+OTHER_SOURCES = {
+    *(".kt", ".cs", ".rb", ".hs", ".pas", ".dpr", ".php", ".scala", ".swift", ".d", ".ml", ".pl"),
+    *(".lua", ".nim", ".zig", ".jl", ".ts", ".sh", ".fs", ".lisp", ".cr", ".dart", ".py3", ".pyw"),
+}
+Languages = Mapping[str, Language]
+
+
+def load(root: str) -> Languages:
+    table: dict[str, Language] = {}
+    for path in BUILT_IN, os.path.join(root, "languages.toml"):
+        for name, row in settings.read_toml(path).items():
+            origin = f"{path}: [{name}]"
+            if not isinstance(row, dict):
+                raise JudgeError(f"{path}: '{name}' must stand under a heading, such as [cpp]")
+            values = {key: value_of(key, value, origin, root) for key, value in row.items()}
+            if path != BUILT_IN and name not in table and not {"suffixes", "run"} <= row.keys():
+                raise JudgeError(
+                    f"{origin} is new, and needs suffixes and run{near_miss(name, table)}"
+                )
+            table[name] = table.pop(name, Language(name))._replace(**values)  # the last row wins
+            if not table[name].run:
+                raise JudgeError(f"{origin} run must not be empty")
+    return table
+
+
+def value_of(key: str, value: Any, origin: str, root: str) -> Any:
+    keys = Language._fields[1:]
+    if key not in keys:
+        hint = near_miss(key, keys) or f"; the keys: {', '.join(keys)}"
+        raise JudgeError(f"{origin} unknown key '{key}'{hint}")
+    if key in ("spare_memory", "build_seconds"):
+        complaint = settings.fault("_limit" if key == "build_seconds" else "_tolerance", value)
+    elif key in ("copy_as", "precompile", "out_of_memory"):
+        complaint = settings.fault("_file" if key == "copy_as" else key, value)
+    else:
+        return words_of(key, value, f"{origin} {key}", root)
+    if complaint:
+        raise JudgeError(f"{origin} {key} {complaint}")
+    return value
+
+
+def words_of(key: str, value: Any, origin: str, root: str) -> Command:
+    words = settings.split_command(value, origin) if isinstance(value, str) else value
+    if not isinstance(words, list) or any(settings.fault("word", word) for word in words):
+        raise JudgeError(f"{origin} must be text or a list of texts, not {value!r}")
+    if key == "suffixes" and not all(suffix("a" + word) == word != "" for word in words):
+        raise JudgeError(f'{origin} must each be a dot and an ending, such as ".kt"')
+    known = {"flags": ("root",), "run": PLACES + CLASS_PLACES + LIMIT_PLACES}.get(
+        key, PLACES + CLASS_PLACES
+    )
+    for name in PLACEHOLDER.findall(" ".join(words)):
+        if name not in known:
+            raise JudgeError(f"{origin}: unknown placeholder {{{name}}}{near_miss(name, known)}")
+    return tuple(word.replace("{root}", root) for word in words)
+
+
+def by_suffix(languages: Languages) -> dict[str, Language]:
+    return {ending: language for language in languages.values() for ending in language.suffixes}
+
+
+def filled(template: Command, places: Mapping[str, Command], later: bool = False) -> Command:
+    """A word that is one placeholder becomes all of its words.
+
+    With `later`, the result is again a template, in which only the limits are left open.
+    """
+
+    def literal(text: str) -> str:
+        return text.replace("{", "{{").replace("}", "}}") if later else text
+
+    def fill(match: re.Match[str]) -> str:
+        if later and match[1] in LIMIT_PLACES:
+            return match[0]
+        return literal(" ".join(places.get(match[1], [match[0]])))
+
+    words: list[str] = []
+    for word in template:
+        if PLACEHOLDER.fullmatch(word) and word[1:-1] in places:
+            words += map(literal, places[word[1:-1]])
+        else:
+            words.append(re.sub(PLACEHOLDER.pattern + "|[{}]", fill, word))
+    return tuple(words)

@@ -1,0 +1,243 @@
+"""The modules, names and annotations that a site's Python would fail on."""
+
+import ast
+import builtins
+import os
+import re
+import sys
+from collections import namedtuple
+from collections.abc import Iterator, Sequence
+from functools import cache
+from types import SimpleNamespace
+from typing import NamedTuple
+
+from localjudge.settings import read_toml
+
+# Words that make a condition one about the interpreter.
+ABOUT_PYTHON = re.compile(
+    r"\b((hex|python_)?version(_info)?|(python_)?implementation|builtin_module_names|find_spec|hasattr)\b"
+)
+PLAIN_VERSION_TEST = re.compile(
+    r"(sys\.|version_info|hexversion|\.major|\.minor|and|or|not|0x[\da-f]+|[\d\s<>=!(),:\[\]])+"
+)
+CATCH_ALL = {"Exception", "BaseException"}
+FUTURE = "from __future__ import annotations"
+Version = namedtuple("Version", "major minor micro")
+
+
+class Context(NamedTuple):
+    caught: frozenset[str] = frozenset()  # the exceptions that would do no harm here
+    in_function: bool = False
+    in_annotation: bool = False
+
+
+@cache
+def added() -> dict[str, int]:
+    """Each "module.name" with the minor version that brought it."""
+    table = read_toml(os.path.join(os.path.dirname(__file__), "added.toml"))
+    return {
+        f"{module}.{name}": int(minor)
+        for minor, rows in table.items()
+        for module, names in rows.items()
+        for name in names.split()
+    }
+
+
+class Reader:
+    def __init__(self, tree: ast.Module, minor: int, folder: str, allowed: Sequence[str]) -> None:
+        self.tree, self.minor, self.folder = tree, minor, folder
+        self.allowed = {name.partition(".")[0] for name in allowed}
+        self.imported: dict[str, str] = {}
+        self.starred = ["builtins"]
+        self.bound: set[str] = set()
+        self.types: set[str] = set()  # the file's own classes and aliases
+        for node in ast.walk(tree):
+            self.learn(node)
+        for node in tree.body:
+            match node:
+                case ast.Assign([ast.Name(name)], value) if self.is_type(value):
+                    self.types.add(name)
+        self.has_lazy_annotations = "__future__.annotations" in self.imported.values()
+
+    def learn(self, node: ast.AST) -> None:
+        match node:
+            case ast.Import(names):
+                for alias in names:
+                    top = alias.name.partition(".")[0]
+                    self.imported[alias.asname or top] = alias.name if alias.asname else top
+            case ast.ImportFrom(str(module), [ast.alias("*")]):
+                self.starred.append(module)
+            case ast.ImportFrom(module, names):
+                self.imported |= {
+                    each.asname or each.name: f"{module}.{each.name}" for each in names
+                }
+            case ast.ClassDef(name):
+                self.types.add(name)
+                self.bound.add(name)
+            case (
+                ast.Name(name, ast.Store())
+                | ast.arg(name)
+                | ast.FunctionDef(name)
+                | ast.Attribute(_, name, ast.Store())
+            ):
+                self.bound.add(name)
+
+    def meanings(self, node: ast.AST, despite_binding: bool = False) -> list[str]:
+        """The dotted names in the library that an expression may stand for."""
+        if isinstance(node, ast.Attribute):
+            return [f"{owner}.{node.attr}" for owner in self.meanings(node.value)]
+        if not isinstance(node, ast.Name) or (node.id in self.bound and not despite_binding):
+            return []
+        if node.id in self.imported:
+            return [self.imported[node.id]]
+        return [f"{module}.{node.id}" for module in self.starred]
+
+    def is_type(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Subscript(inner) | ast.Tuple([inner, *_]) | ast.BinOp(inner, ast.BitOr()):
+                is_generic = not isinstance(node, ast.Subscript) or not isinstance(
+                    node.slice, ast.Constant
+                )
+                return is_generic and self.is_type(inner)
+            case ast.Name(name) if name in self.types:
+                return True
+            case ast.Name(name) if name not in self.bound and isinstance(
+                vars(builtins).get(name), type
+            ):
+                return True
+        return any(
+            name.startswith("typing.") and name[7].isupper() for name in self.meanings(node)[:1]
+        )
+
+    def complaints(self) -> list[str]:
+        found = []
+        unread: list[tuple[ast.AST, Context]] = [(self.tree, Context())]
+        while unread:
+            node, context = unread.pop()
+            for error, complaint in self.faults(node, context):
+                if not context.caught & {error, *CATCH_ALL}:
+                    found.append((getattr(node, "lineno", 1), complaint))
+            unread += self.evaluated(node, context)
+        return [f"line {line}: {complaint}" for line, complaint in sorted(set(found))]
+
+    def evaluated(self, node: ast.AST, context: Context) -> Iterator[tuple[ast.AST, Context]]:
+        """The parts of a node that the site's Python would run."""
+        skipped = self.dead_branches(node.test) if isinstance(node, ast.If | ast.IfExp) else ()
+        for field, value in ast.iter_fields(node):
+            inner = context
+            if field in ("annotation", "returns"):
+                if (
+                    self.has_lazy_annotations
+                    or self.minor >= 14
+                    or (isinstance(node, ast.AnnAssign) and context.in_function)
+                ):
+                    continue
+                inner = context._replace(in_annotation=True)
+            elif field == "body" and isinstance(
+                node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+            ):
+                inner = Context(in_function=True)
+            elif field == "body" and isinstance(node, ast.ClassDef):
+                inner = context._replace(in_function=False)
+            elif field == "body":
+                inner = context._replace(caught=context.caught | caught_by(node))
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST) and field not in skipped:
+                    yield child, inner
+
+    def dead_branches(self, test: ast.expr) -> tuple[str, ...]:
+        text = ast.unparse(test)
+        if text.endswith("TYPE_CHECKING"):
+            return ("orelse",) if text.startswith("not ") else ("body",)
+        if PLAIN_VERSION_TEST.fullmatch(text):
+            names = {
+                "version_info": Version(3, self.minor, 0),
+                "hexversion": 0x030000F0 | self.minor << 16,
+            }
+            try:
+                holds = eval(text, {"sys": SimpleNamespace(**names), **names, "__builtins__": {}})
+            except Exception:
+                return ()
+            return ("orelse",) if holds else ("body",)
+        is_about_python = ABOUT_PYTHON.search(text) and re.search(
+            r"\b(sys|platform|importlib|hasattr|find_spec)\b", text
+        )
+        return ("body", "orelse") if is_about_python else ()
+
+    def faults(self, node: ast.AST, context: Context) -> Iterator[tuple[str, str]]:
+        """Each with the exception that it would raise."""
+        advice = f", or '{FUTURE}'" * context.in_annotation
+        match node:
+            case ast.Import(aliases):
+                for alias in aliases:
+                    yield from self.missing_module(alias.name)
+            case ast.ImportFrom(module, aliases, level):
+                yield from self.missing_module("." * level + (module or ""))
+                yield from self.too_new(
+                    "ImportError", [f"{module}.{each.name}" for each in aliases]
+                )
+                if module == "__future__" and self.has_lazy_annotations and self.minor < 7:
+                    yield "SyntaxError", f"'{FUTURE}' needs Python 3.7"
+            case ast.Name(name, ast.Load()) if name not in self.imported:
+                yield from self.too_new("NameError", self.meanings(node))
+            case ast.Attribute(_, name, ast.Load()):
+                methods = [f"methods.{name}"] * (name not in self.bound)
+                yield from self.too_new("AttributeError", self.meanings(node) + methods)
+            case ast.Subscript(value, index):
+                names = self.meanings(value, context.in_annotation or self.is_type(index))
+                yield from self.too_new("TypeError", [f"{name}[]" for name in names], advice)
+            case ast.Call(function, arguments, keywords):
+                names = self.meanings(function)
+                yield from self.too_new(
+                    "TypeError", [f"{n}({each.arg})" for n in names for each in keywords]
+                )
+                is_pair = len(arguments) == 2 or any(
+                    isinstance(each, ast.Starred) for each in arguments
+                )
+                if "math.gcd" in names and not is_pair and self.minor < 9:
+                    yield "TypeError", "gcd() of other than two numbers needs Python 3.9"
+            case ast.BinOp(left, ast.BitOr(), right) if self.minor < 10:
+                is_none = any(
+                    isinstance(each, ast.Constant) and each.value is None for each in (left, right)
+                )
+                if context.in_annotation or is_none or self.is_type(left) or self.is_type(right):
+                    yield "TypeError", f"| between types needs Python 3.10{advice}"
+                elif self.minor < 9 and any(
+                    isinstance(each, ast.Dict | ast.DictComp) for each in (left, right)
+                ):
+                    yield "TypeError", "| between dictionaries needs Python 3.9"
+
+    def too_new(self, error: str, names: list[str], advice: str = "") -> Iterator[tuple[str, str]]:
+        for name in names:
+            if added().get(name, 0) > self.minor:
+                plain = (
+                    name.removeprefix("builtins.").removeprefix("methods").replace("[]", "[...]")
+                )
+                yield error, f"{plain} needs Python 3.{added()[name]}{advice}"
+
+    def missing_module(self, dotted: str) -> Iterator[tuple[str, str]]:
+        module = dotted if dotted.startswith(".") else dotted.partition(".")[0]
+        since = added().get(f"modules.{module}", 0 if module in sys.stdlib_module_names else 99)
+        is_neighbour = os.path.exists(os.path.join(self.folder, f"{module}.py"))
+        if (is_neighbour or since > self.minor) and module not in self.allowed:
+            yield (
+                "ImportError",
+                (
+                    f"imports {module}, which is not in Python 3.{self.minor}'s standard library; "
+                    "if the site has it, add it to allowed_imports"
+                ),
+            )
+
+
+def caught_by(node: ast.AST) -> set[str]:
+    kinds: list[ast.AST] = []
+    if isinstance(node, ast.Try):
+        kinds = [
+            each.type or ast.Name("Exception")
+            for each in node.handlers
+            if not isinstance(each.body[-1], ast.Raise)
+        ]
+    elif isinstance(node, ast.With):
+        kinds = [each for each in node.items if "suppress(" in ast.unparse(each)]
+    names = {each.id for kind in kinds for each in ast.walk(kind) if isinstance(each, ast.Name)}
+    return names | {"ImportError"} if "ModuleNotFoundError" in names else names
