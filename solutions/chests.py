@@ -1,20 +1,55 @@
 """Minecraft Chest Placement: mark every cell where one more chest may go.
 
 Source: https://codegolf.stackexchange.com/questions/45720
-Idea: weigh a single chest 1 and each half of a double chest 2. A new chest
-    fits where its four neighbours weigh less than 2 together. A row is kept as
-    one integer with a hexadecimal digit for each cell, so a shift and an
-    addition handle the whole row. No sum passes 8, so no digit ever carries.
-Complexity: O(rows * columns) time and memory, in O(rows) Python steps.
+Idea: the statement's rule, cell by cell. A chest may go in an empty cell that
+    has no chest beside it, or just one, which is not yet half of a double chest.
+Complexity: O(rows * columns) time and memory.
 """
 
 from __future__ import annotations
 
 import sys
 
-DIGIT_BITS = 4
-CELL_TO_DIGIT = str.maketrans(".C", "01")
-DIGIT_TO_CELL = str.maketrans("012345678f", "**.......C")
+
+def neighbours(row: int, column: int) -> list[tuple[int, int]]:
+    return [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+
+
+class Floor:
+    def __init__(self, rows: list[str]) -> None:
+        self.chests = {
+            (row, column)
+            for row, cells in enumerate(rows)
+            for column, cell in enumerate(cells)
+            if cell == "C"
+        }
+
+    def chests_beside(self, cell: tuple[int, int]) -> set[tuple[int, int]]:
+        return self.chests.intersection(neighbours(*cell))
+
+    def is_single(self, chest: tuple[int, int]) -> bool:
+        return not self.chests_beside(chest)
+
+    def may_place(self, cell: tuple[int, int]) -> bool:
+        if cell in self.chests:
+            return False
+        beside = self.chests_beside(cell)
+        return len(beside) <= 1 and all(map(self.is_single, beside))
+
+
+def mark_places(grid: dict[int, str]) -> list[str]:
+    """Answer for a grid that is given as {line number: row}."""
+    floor = Floor(list(grid.values()))
+    refuse_triples(floor, list(grid))
+    return [
+        "".join(
+            "*" if floor.may_place((row, column)) else cell for column, cell in enumerate(cells)
+        )
+        for row, cells in enumerate(grid.values())
+    ]
+
+
+# ---- Reading the input
 
 
 class BadInput(Exception):
@@ -22,40 +57,12 @@ class BadInput(Exception):
         super().__init__(f"line {line}: {cause}")
 
 
-def mark_places(grid: dict[int, str]) -> list[str]:
-    """Answer for a grid that is given as {line number: row}."""
-    width = max(map(len, grid.values()))
-    chests = [int(row.translate(CELL_TO_DIGIT), 16) for row in grid.values()]
-    # Times 0xF turns each 1 into a full digit: a mask of the cells with a chest.
-    partners = [near & row * 0xF for near, row in zip(neighbour_sums(chests, width), chests)]
-    refuse_triples(dict(zip(grid, partners)), width)
-    weights = [row + partner for row, partner in zip(chests, partners)]
-    return [
-        digits(near | row * 0xF, width).translate(DIGIT_TO_CELL)
-        for near, row in zip(neighbour_sums(weights, width), chests)
-    ]
-
-
-def neighbour_sums(rows: list[int], width: int) -> list[int]:
-    """For each cell, the sum of the digits above, below, left and right of it."""
-    inside = (1 << DIGIT_BITS * width) - 1
-    return [
-        above + below + (row >> DIGIT_BITS) + (row << DIGIT_BITS & inside)
-        for above, row, below in zip([0, *rows], rows, [*rows[1:], 0])
-    ]
-
-
-def digits(row: int, width: int) -> str:
-    return format(row, "x").zfill(width)
-
-
-def refuse_triples(partners: dict[int, int], width: int) -> None:
+def refuse_triples(floor: Floor, lines: list[int]) -> None:
     """Wherever three chests are joined, one of them touches two others."""
-    for index, (line, row) in enumerate(partners.items(), 1):
-        from_triple = digits(row, width).lstrip("01")
-        if from_triple:
-            column = width - len(from_triple) + 1
-            raise BadInput(line, f"three chests are joined at row {index}, column {column}")
+    middles = [chest for chest in floor.chests if len(floor.chests_beside(chest)) > 1]
+    if middles:
+        row, column = min(middles)
+        raise BadInput(lines[row], f"three chests are joined at row {row + 1}, column {column + 1}")
 
 
 def read_grid(data: bytes) -> dict[int, str]:

@@ -1,5 +1,5 @@
 s=open(0).read()
 w=s.find('\n')
 s+=w*'.'
-for c in s*2:s=s[1:]+(s+'cC**')[~'c.cCC'.find((s[~w::w]+s[:2]+s[w+1]).strip('.*\n')+c)]
+for c in s*2:s=s[1:]+(s+'C*c')[~'C.c'.find(s[0]+(s[~w::w]+s[1:w+2:w]).strip('.*\n'))]
 print(s[:~w])

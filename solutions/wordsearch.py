@@ -93,6 +93,11 @@ class Grid:
 
 # ---- Reading the file
 
+NUMBERED = "the rows seem numbered; remove the numbers, or if they are cells, give the size above"
+TITLE = 'looks like a title or a count; if it is the grid, put a "-" line under it'
+WRONG_SIZE = "the size is given as {}x{} (rows x columns), but is {}x{}"
+TOO_LARGE = "the grid is {}x{} (rows x columns); the most is {} of each"
+
 
 class Line:
     def __init__(self, number: int, text: str, after_blank: bool) -> None:
@@ -101,24 +106,24 @@ class Line:
         self.cells = spaced_cells(text) if self.spaced else letters(fields(text)[0])
         self.shape = len(self.cells), self.spaced
 
-    def refusal(self, cause: str) -> BadInput:
-        return BadInput(f"line {self.number}: {cause}")
+    def require(self, condition: object, cause: str) -> None:
+        if not condition:
+            raise BadInput(f"line {self.number}: {cause}")
 
 
 def fields(text: str) -> list[str]:
     return text.replace(",", " ").replace(";", " ").split()
 
 
+def words_in(text: str) -> list[str]:
+    return [f[1:-1] if len(f) > 2 and f[0] == f[-1] == '"' else f for f in fields(text)]
+
+
 def spaced_cells(text: str) -> list[str]:
-    """One letter between separators, perhaps in quotes; or no cells if the line is no row."""
-    groups = [letters(field[1:-1] if is_quoted(field) else field) for field in fields(text)]
+    """One letter between separators; or no cells if the line is no row."""
+    groups = [letters(word) for word in words_in(text)]
     has_gap = ",," in "".join(text.replace(";", ",").split()).strip(",")
-    is_row = not has_gap and all(len(group) == 1 for group in groups)
-    return [group[0] for group in groups] if is_row else []
-
-
-def is_quoted(field: str) -> bool:
-    return len(field) > 2 and field[0] == field[-1] == '"'
+    return [] if has_gap or max(map(len, groups)) > 1 else [group[0] for group in groups]
 
 
 def filled_lines(text: str) -> list[Line]:
@@ -126,10 +131,9 @@ def filled_lines(text: str) -> list[Line]:
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if controls := CONTROL_CHARACTERS.intersection(line):
             raise BadInput(f"line {number}: control character {min(controls)!a}; is this text?")
-        is_blank = not fields(line)  # a spreadsheet saves a blank line as ",,,"
-        if not is_blank:
+        if fields(line):  # a spreadsheet saves a blank line as ",,,"
             lines.append(Line(number, line.strip(), after_blank))
-        after_blank = is_blank
+        after_blank = not fields(line)
     return lines
 
 
@@ -143,31 +147,24 @@ def parse_puzzle(text: str) -> tuple[Grid, list[str]]:
     size = declared_size(above)
     rows = above[1:] if size else above
     if dash is None:
-        height = grid_height(rows, size)
+        height = max(1, size[0]) if size else grid_height(rows)
         rows, listed = rows[:height], rows[height:]
+    rows[0].require(size or not are_numbered(rows), NUMBERED)
     check_rows(rows)
     found = len(rows), len(rows[0].cells)
-    if size and size != found:
-        raise above[0].refusal(f"the size is given as {describe(size)}, but is {describe(found)}")
-    if max(found) > MAX_SIDE:
-        line = rows[MAX_SIDE if found[1] <= MAX_SIDE else 0]
-        raise line.refusal(f"the grid is {describe(found)}; the most is {MAX_SIDE} of each")
+    above[0].require(size in (None, found), WRONG_SIZE.format(*(size or found), *found))
+    culprit = rows[MAX_SIDE if found[1] <= MAX_SIDE < found[0] else 0]
+    culprit.require(max(found) <= MAX_SIDE, TOO_LARGE.format(*found, MAX_SIDE))
     grid = Grid([row.cells for row in rows])
-    if dash is None and not size:
-        refuse_stray_rows(grid, rows, listed)
-    return grid, [word for line in listed for word in line.text.split()]
-
-
-def describe(size: tuple[int, int]) -> str:
-    return f"{size[0]}x{size[1]} (rows x columns)"
+    if dash is None and listed and not (size and listed[0].after_blank):
+        refuse_stray_rows(grid, rows, listed, bool(size))
+    return grid, [word for line in listed for word in words_in(line.text)]
 
 
 def declared_size(lines: list[Line]) -> tuple[int, int] | None:
-    size = two_numbers(lines[0].text)
-    if not size or len(lines) == 1:
-        return None
-    is_grid_of_digits = two_numbers(lines[1].text) and size[0] != len(lines) - 1
-    return None if is_grid_of_digits else size
+    size = two_numbers(lines[0].text) if len(lines) > 1 else None
+    could_be_a_row = size and two_numbers(lines[1].text) and lines[0].shape == lines[1].shape
+    return None if size and could_be_a_row and size[0] != len(lines) - 1 else size
 
 
 def two_numbers(text: str) -> tuple[int, int] | None:
@@ -176,42 +173,44 @@ def two_numbers(text: str) -> tuple[int, int] | None:
     return (int(parts[0]), int(parts[1])) if is_pair else None
 
 
-def grid_height(lines: list[Line], size: tuple[int, int] | None) -> int:
-    """With no "-" line, the words start at the last blank line before the first misfit."""
-    blanks = [i for i, line in enumerate(lines) if i and line.after_blank]
-    if size and size[0] in blanks:
-        return size[0]
+def grid_height(lines: list[Line]) -> int:
+    """With no size and no "-" line, words start at the last blank line before the first misfit."""
     misfit = next((i for i, line in enumerate(lines) if line.shape != lines[0].shape), 0)
-    return max((i for i in blanks if i <= misfit), default=len(lines))
+    return max((i for i in range(1, misfit + 1) if lines[i].after_blank), default=len(lines))
+
+
+def are_numbered(rows: list[Line]) -> bool:
+    firsts = [words_in(row.text)[0] for row in rows]
+    labels = [first[: len(first) - len(first.lstrip("0123456789"))] for first in firsts]
+    counts_up = any(labels == [*map(str, range(n, n + len(rows)))] for n in (0, 1))
+    return len(rows) > 1 and counts_up and any(c.isalpha() for row in rows for c in row.text)
 
 
 def check_rows(rows: list[Line]) -> None:
     # The odd one out takes the blame, so a title is named and not the row under it.
     alike: dict[tuple[int, bool], list[Line]] = {}
     for row in rows:
+        row.require(row.cells, "not a grid row: expected packed letters, or one between separators")
         alike.setdefault(row.shape, []).append(row)
     model = max(alike.values(), key=len)[0]
     for row in rows:
-        if not row.cells:
-            raise row.refusal("not a grid row: expected packed letters, or one between separators")
-    for row in rows:
-        if len(row.cells) != len(model.cells):
-            raise row.refusal(
-                f"row length {len(row.cells)}, but line {model.number} has {len(model.cells)}"
-            )
-        if row.spaced != model.spaced:
-            raise row.refusal(f"not a grid row: it is spaced differently from line {model.number}")
+        length, usual, other = len(row.cells), len(model.cells), f"line {model.number}"
+        row.require(length == usual, f"row length {length}, but {other} has {usual}")
+        row.require(row.spaced == model.spaced, f"not a grid row: spaced differently from {other}")
 
 
-def refuse_stray_rows(grid: Grid, rows: list[Line], listed: list[Line]) -> None:
-    """Stop a title or a broken row from turning the real grid into a list of words."""
-    if rows[0].spaced and any(line.shape == rows[0].shape for line in listed):
-        check_rows(rows + listed)
-    if len(rows) == 1 and len(listed) > 1:
-        below = listed[: grid_height(listed, None)]
+def refuse_stray_rows(grid: Grid, rows: list[Line], listed: list[Line], is_sized: bool) -> None:
+    """Stop a title, a count or a broken row from turning the real grid into a list of words."""
+    for line in listed:
+        if line.spaced and line.shape == rows[0].shape:
+            line.require(not is_sized, 'a row past the given size; if it is words, put "-" above')
+            check_rows(rows + listed)
+    if len(rows) == 1 < len(listed) and not is_sized:
+        below = listed[: grid_height(listed)]
         is_grid = len(below) > 1 and below[0].cells and len({line.shape for line in below}) == 1
-        if is_grid and 2 * sum(bool(grid.search(line.text)) for line in below) < len(below):
-            raise rows[0].refusal('looks like a title; if it is the grid, put a "-" line under it')
+        is_count = rows[0].text.isdecimal() and any(line.text.isalpha() for line in listed)
+        if is_grid or is_count or two_numbers(listed[0].text):
+            rows[0].require(2 * sum(bool(grid.search(n.text)) for n in below) >= len(below), TITLE)
 
 
 def decode(data: bytes) -> tuple[str, bool]:
@@ -278,7 +277,7 @@ def answer(grid: Grid, words: list[str], at_terminal: bool) -> None:
 
 def typed_line(at_terminal: bool) -> str:
     if at_terminal:
-        print("word> ", end="", flush=True)
+        return decode(os.fsencode(input("word> ")))[0] + "\n"
     line = sys.stdin.buffer.readline()
     if line.startswith(UTF16_BOMS):  # a redirected file, which bytes cannot split into lines
         line += sys.stdin.buffer.read()
@@ -289,13 +288,19 @@ def play(path: str | None) -> None:
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if at_terminal and os.name == "nt":
         os.system("")  # makes the Windows console obey colour codes
+    elif at_terminal and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="surrogateescape")
+        try:  # noqa: SIM105
+            import readline  # noqa: F401  # with it, the arrow keys recall earlier words
+        except ImportError:
+            pass
     grid, words = load_puzzle(path)
     try:
         print(draw(grid))
         answer(grid, words, at_terminal)
         while path and (line := typed_line(at_terminal)):
-            answer(grid, line.split(), at_terminal)
-    except KeyboardInterrupt:
+            answer(grid, words_in(line), at_terminal)
+    except (KeyboardInterrupt, EOFError):
         if not at_terminal:
             raise
     if at_terminal:

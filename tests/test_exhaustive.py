@@ -1,6 +1,7 @@
 """Every small input, in process, against the brute force."""
 
 import io
+import re
 import sys
 from functools import cache
 from itertools import product
@@ -29,6 +30,16 @@ def output_of(script, text):
     return stdout.buffer.getvalue()
 
 
+@cache
+def golfed_function():
+    """The very text that its page tells people to post."""
+    page = (ROOT / "docs/chests.md").read_text()
+    (text,) = re.findall(r"```python\n(def f.*?)\n```", page, re.DOTALL)
+    assert f"{len(text)} bytes" in page
+    exec(text, names := {})
+    return names["f"]
+
+
 def grids(height, width, symbols):
     rows = ["".join(cells) + "\n" for cells in product(symbols, repeat=width)]
     return map("".join, product(rows, repeat=height))
@@ -41,6 +52,7 @@ def test_every_maze(size):
     for maze in mazes:
         answer = output_of("testdata/timus1033/brute.py", maze)
         assert answer and output_of("solutions/timus1033.py", maze) == answer, maze
+        assert output_of("solutions/timus1033_fast.py", maze) == answer, maze
 
 
 @pytest.mark.parametrize(("height", "width"), list(product(range(1, 5), repeat=2)))
@@ -55,7 +67,10 @@ def test_every_chest_layout(height, width):
         legal += 1
         answer = output_of("testdata/chests/brute.py", grid)
         assert answer and output_of("solutions/chests.py", grid) == answer, grid
+        assert output_of("solutions/chests_fast.py", grid) == answer, grid
         assert output_of("solutions/chests_golf.py", grid) == answer, grid
+        symbols = bytes.maketrans(b".C*", b"[cd")
+        assert golfed_function()(grid.encode().translate(symbols)) == answer.translate(symbols)
     assert legal > height * width
 
 

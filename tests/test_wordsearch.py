@@ -1,8 +1,9 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
-from support import ROOT, Session, assert_refused, resaved, solve
+from support import ROOT, Session, assert_refused, resaved, solve, wait_for
 
 PROGRAM = [sys.executable, ROOT / "solutions/wordsearch.py"]
 GRID = "CAT\nAXA\nTAB\n"
@@ -112,6 +113,45 @@ def test_what_does_not_fit_is_refused(play, content, phrases):
     assert_refused(play(content), *phrases)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "C A T/D O G//CAT, DOG",
+        "C;A;T/D;O;G/;;/CAT;DOG;",
+        '"C","A","T"/"D","O","G"/-/"CAT","DOG"',
+        "2x3/C A T/D O G/CAT/DOG",
+        "2 3/CAT/DOG/CAT/DOG",
+    ],
+)
+def test_words_may_use_the_separators_and_follow_a_declared_size(play, text):
+    done = play(text.replace("/", "\n"), "cat,dog")
+    answers = "CAT: (1;1) E\nDOG: (2;1) E\n"
+    assert done.stdout.decode() == " C A T\n D O G\n\n" + answers + answers.lower().replace(
+        "e", "E"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("1//2 3/CAT/DOG/1/CAT", ["line 1:", "count", '"-"']),
+        ("1//CAT/DOG/1/CAT", ["line 1:", "count"]),
+        ("Zoo//2x3/C A T/D O G", ["line 1:", "title"]),
+        ("0 c a t/1 d o g", ["line 1:", "seem numbered"]),
+        ("1cat/2dog/-/cat", ["seem numbered"]),
+        ("/".join(f"{n}. a b" for n in range(1, 13)), ["seem numbered"]),
+        ("2x3/C A T/D O G/C O W", ["line 4:", "given size"]),
+    ],
+)
+def test_what_could_be_misread_is_refused(play, text, phrases):
+    assert_refused(play(text.replace("/", "\n")), *phrases)
+
+
+def test_digits_may_be_cells(play):
+    assert play("0 5 5\n1 6 6\n", "16").stdout == b" 0 5 5\n 1 6 6\n\n16: (2;1) E\n"
+    assert play("2x2\n1 a\n2 b\n", "2b").stdout == b" 1 a\n 2 b\n\n2b: (2;1) E\n"
+
+
 def test_a_path_that_is_no_grid_file_is_refused(tmp_path):
     assert_refused(solve("wordsearch", "", tmp_path / "nothing"), "nothing", "No such file")
     assert_refused(solve("wordsearch", "", tmp_path), "folder")
@@ -143,9 +183,20 @@ def test_a_terminal_gets_a_prompt_highlights_and_a_clean_exit(game, key):
         reply = session.until("word> ")
         assert "x: (2;2) any\n C A T\n A \x1b[1;7;32mX\x1b[0m A\n" in reply
         assert "\x1b[2J" not in reply
+        # readline misses a Ctrl-C that comes between its prompt and its wait.
+        wait_for(lambda: ") S " in Path(f"/proc/{session.process.pid}/stat").read_text())
         session.type(key)
         status, rest = session.finish()
         assert (status, rest.replace("^C", "")) == (0, "\n")
+
+
+def test_the_up_arrow_recalls_a_word(game):
+    pytest.importorskip("readline")
+    with game(terminal=True) as session:
+        for keys in ("x\n", "\x1b[A\n"):
+            session.until("word> ")
+            session.type(keys)
+        assert "x: (2;2) any" in session.until("word> ")
 
 
 def test_no_color_highlights_without_escape_codes(game):

@@ -1,19 +1,18 @@
-"""Apply the statement's rule to each cell in turn."""
+"""Really put a chest in each empty cell, and see how large a chest it becomes part of."""
 
 import sys
 
 rows = sys.stdin.read().split()
-chests = {(y, x) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell == "C"}
+chests = {complex(x, y) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell == "C"}
 
 
-def chests_beside(y: int, x: int) -> "set[tuple[int, int]]":
-    return chests & {(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)}
-
-
-def may_place(y: int, x: int) -> bool:
-    beside = chests_beside(y, x)
-    return not beside or (len(beside) == 1 and not chests_beside(*beside.pop()))
+def blocks_joined(new: complex) -> int:
+    joined = [new]
+    for block in joined:
+        joined += chests.intersection(block + step for step in (1, -1, 1j, -1j)).difference(joined)
+    return len(joined)
 
 
 for y, row in enumerate(rows):
-    print("".join("*" if cell == "." and may_place(y, x) else cell for x, cell in enumerate(row)))
+    fits = [cell == "." and blocks_joined(complex(x, y)) <= 2 for x, cell in enumerate(row)]
+    print("".join("*" if fit else cell for fit, cell in zip(fits, row)))

@@ -1,4 +1,4 @@
-"""Print a random legal layout for the seed in argv[1], by placing chests one at a time."""
+"""gen.py SEED [SIDE] prints a random legal layout, by placing chests one at a time."""
 
 import random
 import sys
@@ -6,6 +6,8 @@ import sys
 random.seed(int(sys.argv[1]))
 largest = random.choice([1, 3, 4, 5, 6, 8, 12, 20])
 height, width = (random.choice([largest, random.randint(1, largest)]) for _ in range(2))
+if sys.argv[2:]:
+    height = width = int(sys.argv[2])
 attempts = round(height * width * random.choice([0, 0.05, 0.2, 0.5, 1, 3]))
 
 is_double: "dict[tuple[int, int], bool]" = {}

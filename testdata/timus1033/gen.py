@@ -1,4 +1,4 @@
-"""Print a random maze for the seed in argv[1]. Most are small, where bugs are easiest to read."""
+"""gen.py SEED [N] prints a random maze. With no N, most are small, and so easy to read."""
 
 import random
 import sys
@@ -6,6 +6,8 @@ import sys
 random.seed(int(sys.argv[1]))
 size = random.choice([3, 4, 5, 6, random.randint(3, 12), random.randint(3, 33), 33])
 density = random.choice([0, 0.1, 0.25, 0.35, 0.45, 0.6, 0.9, 1])
+if sys.argv[2:]:
+    size, density = int(sys.argv[2]), 0.1  # mostly open, so that the flood reaches it all
 rows = [random.choices(".#", [1 - density, density], k=size) for _ in range(size)]
 rows[0][0] = rows[-1][-1] = "."
 print(size)

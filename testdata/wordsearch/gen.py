@@ -1,4 +1,4 @@
-"""Print a random grid and words for the seed in argv[1]. Small alphabets give many finds."""
+"""gen.py SEED [SIDE] prints a random grid and words. Small alphabets give many finds."""
 
 import random
 import sys
@@ -6,6 +6,8 @@ import sys
 random.seed(int(sys.argv[1]))
 largest = random.choice([1, 2, 3, 4, 6, 10, 20])
 height, width = (random.choice([largest, random.randint(1, largest)]) for _ in range(2))
+if sys.argv[2:]:
+    height = width = largest = int(sys.argv[2])
 russian = "\u0430\u0431\u0435\u0451\u0401"
 alphabet = random.choice(["A", "AB", "ABab", "ABC", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", russian])
 rows = [random.choices(alphabet, k=width) for _ in range(height)]
