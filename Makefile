@@ -10,7 +10,7 @@ $(2)/bin/python -m pip install --quiet -r $(2)/requirements.txt
 touch $(2)/ready
 endef
 
-.PHONY: judge stress verify test test-windows lint bench help
+.PHONY: judge stress verify test pythons test-windows lint bench help
 
 judge: ## Judge every solution on every case; needs only Python
 	@$(PYTHON) judge.py $(TARGET)
@@ -24,6 +24,12 @@ verify: ## Check the cases, the solutions and the known-wrong solutions
 test: .venv/ready ## Run the tests; builds .venv first
 	$(BIN)/python -m pytest -q -n 2
 
+pythons: .venv/ready ## Fetch the Pythons 3.8 and 3.13 that some tests use; needs micromamba
+	for version in 3.8 3.13; do \
+		python$$version -V >/dev/null 2>&1 || test -x .venv/python$$version/bin/python || \
+		micromamba create -q -y -p "$(CURDIR)/.venv/python$$version" -c conda-forge python=$$version || exit 1; \
+	done
+
 test-windows: .venv/ready ## Test under Wine (WINDOWS_PYTHON=path/to/python.exe)
 	@test -f "$(WINDOWS_PYTHON)" || { echo "usage: make $@ WINDOWS_PYTHON=path/to/python.exe"; exit 2; }
 	WINDOWS_PYTHON="$(abspath $(WINDOWS_PYTHON))" $(BIN)/python -m pytest -q tests/under_wine.py
@@ -34,8 +40,8 @@ lint: .venv/ready ## Run ruff on all code, and strict mypy on the source
 	$(BIN)/mypy judge.py localjudge solutions benchmarks
 	$(BIN)/mypy --platform win32 judge.py
 	@# Every problem has a gen.py, and mypy takes one module of a name at a time.
-	for folder in testdata/*/; do \
-		find "$$folder" -name '*.py' -exec $(BIN)/mypy {} + || exit 1; \
+	find testdata -name '*.py' -exec dirname {} + | sort -u | while read -r folder; do \
+		$(BIN)/mypy "$$folder"/*.py || exit 1; \
 	done
 
 bench: .venv/bench/ready ## Measure speed against shell loops and oj; needs cc and GNU time

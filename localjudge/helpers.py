@@ -16,6 +16,7 @@ STACK_TRACE = (
     rb'(?m)^ +(\| +)?File ".*", line \d+|^\s+at .*(:\d+|Source|Method)\)?\r?$'
     rb"|^goroutine \d+ .*\[|^Error: .*[Mm]ain (class|method)"
 )
+DEEP_FRAMES = r"(?m)((?:^\s+at .*\n){2})(?:^\s+at .*\n)+"  # Java and Node put the cause above them
 COLOUR = rb"\x1b\[[0-9;]*m"
 
 
@@ -63,9 +64,8 @@ class Ending(NamedTuple):
 
     def explanation(self, what: str = "") -> str:
         what = what or f"failed: {self.failure[1] if self.failure else 'for no known reason'}"
-        return "\n".join(
-            [f"{shown(self.program.source)} {what}", *self.said.expandtabs(4).splitlines()[-8:]]
-        )
+        lines = re.sub(DEEP_FRAMES, r"\1", self.said + "\n").expandtabs(4).splitlines()
+        return "\n".join([f"{shown(self.program.source)} {what}", *filter(None, lines[-8:])])
 
 
 def full_disk(scratch_file: str) -> str:

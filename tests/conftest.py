@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+from lists import GEN, RIGHT, VALIDATE
 from support import Repository
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -7,10 +8,19 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def repo(tmp_path):
+def repo(tmp_path, tmp_path_factory):
     """A repository with one problem, `add`: the input 1 2 has the answer 3."""
-    repository = Repository(tmp_path)
+    repository = Repository(tmp_path, tmp_path_factory.getbasetemp() / "cache")
     repository.case("add/one", "1 2\n", "3\n")
     (repository.root / "solutions").mkdir()
     yield repository
     assert list(repository.scratch.iterdir()) == [], "the judge left temporary files"
+
+
+@pytest.fixture
+def lists(repo):
+    """The input is a count and that many integers, and the answer is the largest."""
+    for script, source in (("gen", GEN), ("validate", VALIDATE), ("brute", RIGHT)):
+        repo.script(f"testdata/add/{script}.py", source)
+    repo.case("add/one", "1\n3\n", "3\n")
+    return repo

@@ -5,12 +5,15 @@ import json
 import os
 import pty
 import select
+import shlex
 import shutil
 import subprocess
 import sys
 import termios
 import textwrap
 import time
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -26,8 +29,49 @@ BURN = (
 )
 
 
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+BUSY = ["sh", "-c", "while :; do :; done"]
+IS_FORK = "'localjudge' in __import__('sys').modules"
+
+
+def needs(*programs):
+    """In CI nothing is skipped: .ci/run installs these, and a test fails if it did not."""
+    absent = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(absent) and not os.environ.get("CI"), reason=f"no {absent}")
+
+
+@cache
+def real_python(version):
+    for path in ROOT / f".venv/python{version}/bin/python", shutil.which(f"python{version}"):
+        if path and os.path.exists(path):
+            done = subprocess.run([path, "--version"], capture_output=True, text=True)
+            if done.stdout.startswith(f"Python {version}."):
+                return str(path)
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no Python {version}")
+
+
+def flat(text):
+    """A report with its wrapping undone."""
+    return " ".join(text.split())
+
+
+def printed_command(report, label):
+    """The arguments of the command that a report offers after this label."""
+    line = next(line for line in report.splitlines() if label in line)
+    return shlex.split(line.partition("judge.py ")[2])
+
+
+@contextmanager
+def busy_cores(cores, processes):
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(usable)[:cores])
+    busy = [subprocess.Popen(BUSY) for _ in range(processes)]
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
+        for process in busy:
+            process.kill()
+            process.wait()
 
 
 def solve(name, data, *arguments, **options):
@@ -73,12 +117,13 @@ def is_running(pid):
 
 
 class Repository:
-    def __init__(self, folder):
+    def __init__(self, folder, cache):
         self.root, self.scratch = folder / "repo", folder / "scratch"
         self.root.mkdir()
         self.scratch.mkdir()
         self.environment = {**os.environ, "TMPDIR": str(self.scratch), "TERM": "xterm"}
-        for name in ("NO_COLOR", "PYTHONDONTWRITEBYTECODE"):
+        self.environment["XDG_CACHE_HOME"] = str(cache)
+        for name in ("NO_COLOR", "PYTHONHASHSEED", "PYTHONDONTWRITEBYTECODE"):
             self.environment.pop(name, None)
 
     def write(self, name, content):
@@ -114,9 +159,22 @@ class Repository:
         return Session([*JUDGE, *arguments], cwd=self.root, env=self.environment)
 
     def results(self, *arguments):
+        return self.report(*arguments)[1]["results"]
+
+    def report(self, *arguments):
+        """The exit status, and the JSON."""
         done = self.judge("--json", *arguments)
         assert done.stderr == ""
-        return json.loads(done.stdout)["results"]
+        return done.returncode, json.loads(done.stdout)
+
+    def by_solution(self, *arguments):
+        """For problems of one case."""
+        return {Path(each["solution"]).stem: each for each in self.results(*arguments)}
+
+    def tree(self, folder, files):
+        for name, content in files.items():
+            self.write(f"{folder}/{name}", content)
+        return self.root / folder
 
     def verdicts(self, *arguments):
         return [result["verdict"] for result in self.results(*arguments)]
@@ -129,7 +187,7 @@ class Repository:
     def error(self, *arguments):
         done = self.judge(*arguments)
         assert (done.returncode, done.stdout) == (2, "")
-        assert "Traceback (most recent call last)" not in done.stderr.split("\n")[0]
+        assert done.stderr.startswith("judge: ")
         return done.stderr
 
     def files(self):

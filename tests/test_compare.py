@@ -1,3 +1,4 @@
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from io import BytesIO
 
@@ -70,6 +71,13 @@ def test_accepted(answer, output, options):
         ("1\n", "1e" + "9" * 30, ABSOLUTE, "got '1e9"),
         ("0.1\n", "0.1000010000000000000001\n", ABSOLUTE, "line 1"),
         ("1" + "0" * 400, "2" + "0" * 400, ABSOLUTE | RELATIVE, "got '2000"),
+        ("2297.071614\n", "2297.0716\n", {}, "--abs-tolerance 1e-4 would accept it"),
+        ("1.5 2.5\n", "1.5000001 2.501\n", {}, "--abs-tolerance 1e-3 would accept it"),
+        ("1e20\n", "1.0000001e20\n", {}, "--rel-tolerance 1e-7 would accept it"),
+        ("1e-400\n", "2e-400\n", RELATIVE, "got '2e-400'"),
+        ("0\n", "0e" + "9" * 30, ABSOLUTE, "got '0e9"),
+        ("1" + "0" * 20, "1" + "0" * 19 + "1", ABSOLUTE, "line 1"),
+        ("1.0 2.0\n", "1\n2\n", ABSOLUTE, "tokens would accept it"),
         ("90\n", "100\n", RELATIVE, "got '100'"),
         ("1.0 2.0\n", "1.00000 3\n", ABSOLUTE, "column 9: expected '2.0', got '3'"),
     ],
@@ -154,3 +162,39 @@ def test_tolerance_agrees_with_exact_fractions(answer, error, tolerance):
         f"{answer}e-7", f"{answer + error}e-7", abs_tolerance=float(f"{tolerance}e-7")
     )
     assert (found is None) == (abs(Fraction(error, 10**7)) <= Fraction(tolerance, 10**7))
+
+
+@pytest.mark.parametrize(("answer", "output"), [("1.5 7", "1.5001 9"), ("1000000", "1000001")])
+def test_no_tolerance_is_hinted_for_a_wrong_answer(answer, output):
+    assert difference(answer, output).hint == ""
+
+
+@st.composite
+def pairs_near_the_boundary(draw, absolute, relative):
+    answer = draw(st.integers(-999, 999)) * Decimal(10) ** draw(
+        st.sampled_from([-400, -310, -9, -2, 0, 9, 17, 400])
+    )
+    allowed = max(Decimal(repr(absolute)), Decimal(repr(relative)) * abs(answer))
+    hair = Decimal(10) ** -draw(st.integers(1, 25)) * draw(st.sampled_from([-1, -1, -1, 0, 1]))
+    with localcontext(prec=900):
+        return answer, answer + allowed * (1 + hair) * draw(st.sampled_from([-1, 1]))
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from([0, 1e-9, 0.5]),
+    st.sampled_from([0, 1e-15, 1e-6]),
+    st.sampled_from(["", "x "]),
+    st.data(),
+)
+def test_doubles_never_change_the_exact_verdict(absolute, relative, word, data):
+    pairs = data.draw(st.lists(pairs_near_the_boundary(absolute, relative), min_size=1, max_size=4))
+    texts = ["".join(f"{word}{number}\n" for number in side) for side in zip(*pairs)]
+    found = difference(*texts, abs_tolerance=absolute, rel_tolerance=relative)
+    bounds = Fraction(repr(absolute)), Fraction(repr(relative))
+    misses = [
+        line
+        for line, (a, b) in enumerate((map(Fraction, pair) for pair in pairs), 1)
+        if abs(a - b) > max(bounds[0], bounds[1] * abs(a))
+    ]
+    assert (found and found.actual.line) == next(iter(misses), None)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ADD, JUDGE, ROOT, needs, resaved
+from support import ADD, JUDGE, ROOT, needs, real_python, resaved
 
 
 def test_json_has_the_promised_keys(repo):
@@ -146,6 +146,12 @@ def test_an_option_overrides_problem_toml(repo):
         ("memory_limit = true", "memory_limit must be a number"),
         ("ignore_case = 'yes'", "true or false"),
         ("title = 3", "text in quotes"),
+        ("python_version = 3.10", "in quotes"),
+        ("allowed_imports = 'numpy'", "a list"),
+        ("input_file = '../x'", "no folder"),
+        ("max_size = 1.5", "whole number"),
+        ("checker_style = 'katis'", "did you mean 'kattis'"),
+        ("python = 'no-such-python'", "no-such-python"),
         ("time_limit 1", "line 1"),
         ("title = 'ж'".encode("cp1251"), "not UTF-8"),
     ],
@@ -163,6 +169,7 @@ def test_a_bad_problem_toml_is_named(repo, setting, phrase):
     [
         (["ad"], "did you mean 'add'"),
         (["strss"], "did you mean 'stress'"),
+        (["rnu", "add"], "named 'rnu'; did you mean 'run'"),
         (["--case", "on"], "did you mean 'one'"),
         (["--verbos"], "did you mean '--verbose'"),
         (["--time-limit", "0"], "above 0"),
@@ -196,6 +203,11 @@ def test_a_solution_without_a_problem_and_the_reverse(repo):
         ("print('bad answer', file=sys.stderr); sys.exit(3)", "JE", "bad answer"),
         ("1 / 0", "JE", "ZeroDivisionError"),
         ("not python at all", "JE", "SyntaxError"),
+        ("print('partially correct (0)', file=sys.stderr)", "WA", "partially correct"),
+        ("sys.exit('partially correct (1)')", "JE", "scoring is not supported"),
+        ("print('points 0.5', file=sys.stderr); sys.exit(7)", "JE", "scoring is not supported"),
+        ("import threading; threading.Thread(target=lambda: 1 / 0).start()", "JE", "ZeroDivision"),
+        ("sys.exit(42)", "JE", "checker_style"),
         ("os.abort()", "JE", "SIGABRT"),
         ("time.sleep(60)", "JE", "the limit is 3 s"),
     ],
@@ -206,6 +218,30 @@ def test_checkers(repo, ending, verdict, message):
     result = repo.result_of("print(7)", "--checker", "check.py", "--time-limit", "0.3")
     assert result["verdict"] == verdict
     assert message in result["message"]
+
+
+def test_a_checkers_crash_is_seen_through_colour(repo):
+    repo.write("check", f"#!/bin/sh\nFORCE_COLOR=1 exec {real_python('3.13')} -c 1/0\n").chmod(
+        0o755
+    )
+    assert repo.result_of(ADD, "--checker", "check")["verdict"] == "JE"
+
+
+@pytest.mark.parametrize(("status", "verdict"), [(42, "AC"), (43, "WA"), (0, "JE"), (1, "JE")])
+def test_a_checker_in_kattiss_style(repo, status, verdict):
+    repo.script(
+        "check.py",
+        f"""
+        import sys
+        given, answer, feedback = sys.argv[1:]
+        seen = open(given).read(3) + input() + open(answer).read()
+        open(feedback + "judgemessage.txt", "w").write(seen)
+        sys.exit({status})
+    """,
+    )
+    result = repo.result_of("print(7)", "--checker", "check.py", "--checker-style", "kattis")
+    assert result["verdict"] == verdict
+    assert ("1 273" in result["message"]) == (verdict != "AC")
 
 
 def test_a_checker_may_be_an_executable(repo):
@@ -226,7 +262,7 @@ def test_awkward_paths_from_another_folder_in_the_c_locale(repo):
 
 
 def test_judge_py_falls_back_on_its_own_repository(repo):
-    done = repo.judge("timus1033", "--case", "sample", cwd=repo.root.parent)
+    done = repo.judge("wordsearch", "--case", "sample", cwd=repo.root.parent)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "1 passed")
 
 
@@ -236,6 +272,27 @@ def test_a_reader_that_goes_away_is_no_error(repo):
     with subprocess.Popen(JUDGE, cwd=repo.root, env=repo.environment, **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 141
+
+
+def test_a_closed_stdout_leaves_the_exit_status(repo):
+    repo.solution("print(4)")
+    command = ["sh", "-c", 'exec "$@" >&- <&-', "sh", *JUDGE]
+    done = subprocess.run(command, cwd=repo.root, env=repo.environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_vanished_input_or_a_link_to_itself_loses_no_other_result(repo):
+    repo.case("add/two", "gone\n", "3\n")
+    for name in ("loop", "self.in"):
+        (repo.root / "testdata/add" / name).symlink_to(name)
+    repo.write("testdata/add/self.out", "")
+    repo.solution(
+        "import os; print(3 if input() != 'gone' else os.unlink(os.readlink('/proc/self/fd/0')))"
+    )
+    done = repo.judge()
+    assert (done.returncode, done.stderr) == (2, "")
+    assert "1 passed, 1 JE, 1 WA" in done.stdout
 
 
 def test_python_may_carry_arguments(repo):
@@ -246,6 +303,11 @@ def test_python_may_carry_arguments(repo):
 @needs("pypy3")
 def test_every_solution_passes_on_pypy(repo):
     done = repo.judge("--python", "pypy3", "--memory-limit", "128", "--time-limit", "5", cwd=ROOT)
+    assert done.returncode == 0, done.stdout
+
+
+def test_every_solution_passes_on_python_3_8(repo):
+    done = repo.judge("--python", real_python("3.8"), cwd=ROOT)
     assert done.returncode == 0, done.stdout
 
 

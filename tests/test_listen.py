@@ -130,3 +130,40 @@ def test_only_loopback_is_bound_and_a_busy_port_is_explained(repo, server):
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", server.port))  # a wildcard would answer here
     assert f"port {server.port}: it is in use" in repo.error("listen", "--port", str(server.port))
+
+
+def test_a_contest_on_one_page_gives_each_of_its_problems(repo, server):
+    pages = ["https://codeforces.com/contest/7/problems", "https://example.org/round/all"]
+    for _ in range(2):
+        for url in pages:
+            for letter in "ABC":
+                assert post(server, url=url, name=f"{letter}. Title") == 200
+    assert post(server, url="https://codeforces.com/contest/7/problem/B", name="B. Другое") == 200
+    assert names(repo)[:3] == ["cf7a", "cf7b", "cf7c"]
+    assert len(names(repo)) == 6
+
+
+def test_a_problem_that_was_moved_into_a_folder_is_still_known(repo, server):
+    repo.write("testdata/timus/1098/problem.toml", f'source = "{TIMUS}"')
+    post(server)
+    assert names(repo) == []
+
+
+def test_file_names_are_saved_if_they_are_plain(repo, server):
+    post(
+        server,
+        input={"type": "file", "fileName": "a.in"},
+        output={"type": "file", "fileName": "../b"},
+    )
+    settings = toml_of(repo, "timus1098")
+    assert (settings["input_file"], "output_file" in settings) == ("a.in", False)
+    assert "set output_file" in server.until("Created")
+
+
+def test_an_interactive_problem_is_je_until_its_interactor_is_written(repo, server):
+    post(server, interactive=True)
+    assert "fill in testdata/timus1098/interactor.py" in server.until("run:")
+    assert repo.verdicts("timus1098") == ["JE", "JE"]
+    repo.write("testdata/timus1098/interactor.py", "print(1, 2, flush=True); exit(input() != '3')")
+    repo.solution(ADD, "timus1098")
+    assert repo.verdicts("timus1098") == ["AC", "AC"]

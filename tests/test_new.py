@@ -50,3 +50,34 @@ def test_a_failure_halfway_leaves_nothing(repo):
     assert "solutions" in repo.error("new", "sum")
     assert repo.files() == before
     assert not (repo.root / "testdata/sum").exists()
+
+
+def test_several_problems_in_a_folder_take_its_template_and_limits(repo):
+    repo.tree(
+        "testdata/cf",
+        {
+            "defaults.toml": "template = 'start.py'\nmemory_limit = 7",
+            "start.py": "# $x {y}\nprint(3)",
+        },
+    )
+    assert "judge.py cf/1/b" in repo.judge("new", "cf/1/a", "cf/1/b").stdout
+    assert (repo.root / "solutions/cf/1/a.py").read_text() == "# $x {y}\nprint(3)"
+    repo.case("cf/1/a/sample", "", "3")
+    assert repo.verdicts("cf/1/a") == ["MLE"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        (["fine", "add"], "already exists"),
+        (["a/b", "a"], "cannot both"),
+        (["add/inner"], "testdata/add/ is a problem"),
+        (["a//b"], "not a safe"),
+        (["a", "--language", "jaba"], "did you mean 'java'"),
+        (["a", "--template", "nothing.py"], "nothing.py"),
+    ],
+)
+def test_one_bad_argument_creates_nothing(repo, arguments, phrase):
+    before = sorted(repo.root.rglob("*"))
+    assert phrase in repo.error("new", *arguments)
+    assert sorted(repo.root.rglob("*")) == before

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support import ADD, BURN, is_running, needs, wait_for
+from support import ADD, BURN, JUDGE, busy_cores, flat, is_running, needs, wait_for
 
+from localjudge.run import tree
 from localjudge.run.runner import Limits, Runner
 
 LIMITS = Limits(1, 64, 64)
@@ -82,16 +83,16 @@ def test_the_cpu_time_of_parallel_children_adds_up(repo):
     ids=["itself", "in a child", "in many short children"],
 )
 def test_waiting_for_a_core_does_not_count(repo, source):
-    usable = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(usable)[:2])
-    busy = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(8)]
-    try:
+    with busy_cores(2, 8):
         assert repo.result_of(source + ADD)["verdict"] == "AC"
-    finally:
-        os.sched_setaffinity(0, usable)
-        for process in busy:
-            process.kill()
-            process.wait()
+
+
+def test_waiting_for_the_judge_to_read_stderr_does_not_count(repo):
+    starve_the_launcher = "import os; os.setpriority(os.PRIO_PROCESS, os.getppid(), 19)\n"
+    flood = "for _ in range(60): os.write(2, b'.' * (1 << 18))\n"
+    with busy_cores(1, 1):
+        result = repo.result_of(starve_the_launcher + flood + ADD, "--time-limit", "0.4")
+    assert result["verdict"] == "AC"
 
 
 def test_verdicts_do_not_change_with_more_jobs_than_cores(repo):
@@ -246,6 +247,124 @@ def test_an_interrupted_judge_leaves_nothing_behind(repo, pids, number, status):
 def test_a_program_that_cannot_start_is_not_the_solutions_fault(repo):
     repo.write("add", "no shebang").chmod(0o755)
     assert "Exec format error" in repo.error("./add")
+
+
+def test_no_scratch_file_grows_far_past_the_output_limit(repo):
+    source = "import os; os.pwrite(os.open('f', os.O_CREAT | os.O_WRONLY), b'x', {} << 20)\n" + ADD
+    assert repo.result_of(source.format(256), "--output-limit", "1")["verdict"] == "AC"
+    assert repo.result_of(source.format(258), "--output-limit", "1")["verdict"] == "RE"
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "source"),
+    [
+        ("PYTHONUNBUFFERED", "1", "import os; print(3); os._exit(0)"),
+        ("PYTHONOPTIMIZE", "1", "assert False; print(3)"),
+        ("PYTHONINTMAXSTRDIGITS", "0", "print(len(str(10**5000)) - 4998)"),
+    ],
+)
+def test_a_variable_of_the_users_earns_no_pass(repo, variable, value, source):
+    repo.environment[variable] = value
+    assert repo.result_of(source)["verdict"] in ("WA", "RE")
+
+
+def test_a_relative_pythonpath_means_what_it_means_to_python(repo):
+    repo.write("library.py", "THREE = 3")
+    repo.environment["PYTHONPATH"] = "."
+    assert repo.result_of("import library; print(library.THREE)")["verdict"] == "AC"
+
+
+@needs("localedef")
+def test_cases_are_utf8_in_any_locale(repo, tmp_path):
+    subprocess.run(
+        ["localedef", "-f", "CP1251", "-i", "POSIX", tmp_path / "ru_RU.CP1251"], capture_output=True
+    )
+    repo.environment |= {"LOCPATH": str(tmp_path), "LC_ALL": "ru_RU.CP1251"}
+    probe = [sys.executable, "-c", "import sys; print(sys.stdin.encoding)"]
+    assert subprocess.check_output(probe, env=repo.environment) == b"cp1251\n"
+    repo.case("add/one", "Иван\n", "ИВАН 4\n")
+    assert repo.result_of("s = open(0).read().strip(); print(s.upper(), len(s))")["verdict"] == "AC"
+
+
+@needs("cc")
+def test_no_mle_on_a_figure_that_may_be_the_launchers(repo):
+    source = (
+        "#include <stdio.h>\n#include <string.h>\nchar a[N]; "
+        'int main() { memset(a, 1, N); puts("3"); }'
+    )
+    done = repo.judge(repo.native(source.replace("N", "9")), "--memory-limit", "4")
+    assert done.returncode == 0
+    assert "cannot be measured below" in done.stdout
+    assert repo.verdicts(repo.native(source.replace("N", "8000000")), "--memory-limit", "4") == [
+        "MLE"
+    ]
+
+
+def test_a_thread_starts_under_a_memory_limit_beyond_the_machines(repo):
+    source = "import threading; threading.Thread(target=print, args=[3]).start()"
+    assert repo.result_of(source, "--memory-limit", "1000000")["verdict"] == "AC"
+
+
+@needs("cc")
+def test_a_small_stack_limit_shows_the_sites_crash(repo):
+    program = """#include <stdio.h>
+        int down(int n) { return n ? down(n - 1) + 1 : 3; }
+        int main() { printf("%d\\n", down(500000) - 500000); }"""
+    assert repo.verdicts(repo.native(program)) == ["AC"]
+    repo.write("testdata/defaults.toml", "stack_limit = 8")
+    assert "SIGSEGV" in repo.results("./add")[0]["message"]
+
+
+@pytest.mark.parametrize("children", [1, 2])
+def test_memory_is_seen_in_a_proc_like_gvisors(monkeypatch, children):
+    read = tree.read
+    monkeypatch.setattr(
+        tree,
+        "read",
+        lambda path: b"" if "smaps" in path else read(path).replace(b"VmHWM", b"Other"),
+    )
+    command = [
+        sys.executable,
+        "-c",
+        HOLD.format(80 // children, 0) + "; print(flush=True); input()",
+    ]
+    held = [subprocess.Popen(command, stdin=-1, stdout=-1) for _ in range(children)]
+    try:
+        assert all(process.stdout.readline() for process in held)
+        assert tree.resident_memory([(each.pid, os.getpid()) for each in held], 0) > 80 << 20
+    finally:
+        for process in held:
+            process.communicate(b"\n")
+
+
+@needs("unshare")
+@pytest.mark.parametrize("command", [[], ["stress"]])
+def test_a_full_disk_is_not_the_solutions_fault(repo, command):
+    small_disk = [
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o size=1m none "$TMPDIR" && exec "$@"',
+        "sh",
+    ]
+    if subprocess.run([*small_disk, "true"], env=repo.environment).returncode:
+        pytest.skip("this system does not let us mount a small disk")
+    flood = "print('3' * 3_000_000)"
+    repo.case("add/two", "", "3" * 3_000_000)
+    repo.tree("testdata/add", {"gen.py": "print(1)", "brute.py": "print(1)"})
+    repo.solution(flood)
+    repo.solution(f"import os\ntry: {flood}\nexcept OSError: os._exit(0)", "add_quiet")
+    done = subprocess.run(
+        [*small_disk, *JUDGE, *command],
+        cwd=repo.root,
+        env=repo.environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2
+    assert f"the disk that holds {repo.scratch} is full" in flat(done.stdout + done.stderr)
+    assert not {"WA", "RE"} & {*done.stdout.split()}
 
 
 class TestWithoutProc:

@@ -76,3 +76,22 @@ def test_json_is_alone_on_a_terminal_too(repo):
     command = [*JUDGE, "stress", "--json", "--cases", "3"]
     with Session(command, terminal=True, cwd=repo.root, env=repo.environment) as session:
         assert session.finish() == (0, '{"cases": 3, "failure": null}\n')
+
+
+def test_verbose_shows_all_the_stderr_that_was_kept(repo):
+    repo.solution("import sys; print(*range(100, 131), sep='\\n', file=sys.stderr); print(4)")
+    assert all(f" {n}\n" in repo.judge("--verbose").stdout for n in (100, 130))
+    assert "19 lines left out" in repo.judge().stdout
+    repo.solution("import sys; sys.stderr.write('ж' * 3000 + '!'); print(4)")
+    report = repo.judge("--verbose").stdout
+    assert (report.count("ж"), "\\x" in report) == (2047, False)
+    assert "the first 1,906 bytes left out" in report
+
+
+@pytest.mark.parametrize(
+    ("given", "is_hinted"), [(b"1 2", True), (b"1 2\r\n", False), ("1\n".encode("utf-16"), False)]
+)
+def test_a_missing_last_newline_is_pointed_out(repo, given, is_hinted):
+    repo.case("add/one", given, "3\n")
+    repo.solution("print(4)")
+    assert ("no last newline" in repo.judge().stdout) == is_hinted

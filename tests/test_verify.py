@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import ADD
+from support import ADD, flat, real_python
 
 
 @pytest.fixture
@@ -62,3 +62,66 @@ def test_missing_test_data_is_the_judges_trouble(complete):
     status, _, text = verify(complete)
     assert status == 2
     assert "no cases" in text
+
+
+IN_THREAD = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
+
+
+@pytest.mark.parametrize(
+    ("path", "column", "phrase"),
+    [
+        ("validate.py", 0, "ZeroDivision"),
+        ("brute.py", 1, "ZeroDivision"),
+        ("wrong/constant.py", 3, "only RE"),
+    ],
+)
+def test_a_crash_in_a_thread_is_a_crash(complete, path, column, phrase):
+    complete.write(f"testdata/add/{path}", IN_THREAD)
+    status, cells, text = verify(complete)
+    assert (status, cells[column]) == (1, "FAIL 0/1")
+    assert phrase in flat(text)
+
+
+def test_an_answer_that_the_brute_force_is_too_slow_for_is_not_checked(complete):
+    complete.write("testdata/add/problem.toml", "time_limit = 0.2")
+    complete.case("add/largest", "9 9\n", "18\n")
+    complete.write(
+        "testdata/add/brute.py", "import time; input() == '9 9' and time.sleep(9); print(3)"
+    )
+    status, cells, text = verify(complete)
+    assert (status, cells[1]) == (0, "ok 1/1 +1?")
+    assert "not checked; largest is too much for testdata/add/brute.py" in flat(text)
+
+
+def test_each_folder_of_wrong_solutions_names_its_verdict(complete):
+    complete.write("testdata/add/problem.toml", "time_limit = 0.3")
+    sources = {
+        "tle/a.py": "while True: pass",
+        "mle/b.py": "b'x' * (99 << 20)",
+        "re/c.py": IN_THREAD,
+    }
+    complete.tree("testdata/add/wrong", sources)
+    assert verify(complete)[1][3] == "ok 4/4"
+    complete.tree("testdata/add/wrong", {"tle/a.py": ADD, "mle/b.py": "print(0)", "slow/d.py": ""})
+    status, cells, text = verify(complete)
+    assert (status, cells[3]) == (1, "FAIL 2/4")
+    for phrase in (
+        "a.py gets no TLE, only AC",
+        "b.py gets no MLE, only WA",
+        "d.py: its folder or tag names no verdict",
+    ):
+        assert phrase in flat(text)
+
+
+def test_a_sites_rules_decide_what_is_submittable(complete):
+    complete.solution(ADD + "# привет\ndef f(a: list[int]): import numpy")
+    assert verify(complete)[1][4] == "FAIL 0/1"
+    rules = 'allowed_imports = ["numpy"]\nascii_only = false\npython_version = "3.9"'
+    complete.write("testdata/defaults.toml", rules)
+    assert verify(complete)[:2] == (0, ["ok 1/1"] * 5)
+
+
+def test_verify_takes_an_interpreter(complete):
+    complete.solution("a = b = {}; a | b\n" + ADD)
+    assert complete.judge("verify").returncode == 0
+    assert complete.judge("verify", "--python", real_python("3.8")).returncode == 1

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import zipfile
 
 import pytest
 from support import ADD, ROOT, wait_for
@@ -87,3 +88,45 @@ def test_stress_finds_shrinks_and_saves(repo):
     status, output, _ = judge("stress", "add", "--json", "--save", *ROOMY, cwd=repo.root)
     assert (status, json.loads(output)["failure"]["input"]) == (1, "0 0\n")
     assert (repo.root / "testdata/add/stress_1.out").read_bytes() == b"0\n"
+
+
+def verdicts(repo, *arguments):
+    output = judge("--json", *ROOMY, *arguments, cwd=repo.root)[1]
+    return [result["verdict"] for result in json.loads(output)["results"]]
+
+
+def test_dialogues(repo):
+    repo.write(
+        "talk.py", "print(1, 2, flush=True)\ntry: exit(input() != '3')\nexcept EOFError: exit(2)"
+    )
+    sources = [ADD, "input(); print(4, flush=True); input()", "1 / 0", "input(); input()"]
+    for number, source in enumerate(sources):
+        repo.solution(source, f"add_{number}")
+    assert verdicts(repo, "--interactor", "talk.py") == ["AC", "WA", "RE", "TLE"]
+    report = judge("add_1", "--interactor", "talk.py", *ROOMY, cwd=repo.root)[1]
+    assert "interactor: 1 2 solution: 4" in " ".join(report.split())
+
+
+def test_files(repo):
+    repo.write("testdata/add/problem.toml", 'input_file = "input.txt"\noutput_file = "output.txt"')
+    read = "total = sum(map(int, open('input.txt').read().split()))\n"
+    repo.solution(read + "print(total, file=open('output.txt', 'w'))", "add_0")
+    repo.solution(read + "print(total)", "add_1")
+    repo.solution("out = open('output.txt', 'w')\nwhile True: out.write('x' * 9999)", "add_2")
+    assert verdicts(repo, "--compare", "exact") == ["AC", "WA", "OLE"]
+
+
+def test_site_folders_zips_run_and_profile(repo):
+    repo.solution("seen = [*range(3000)]\nfor x in range(30000):\n    x in seen\n" + ADD, "site/a")
+    (repo.root / "testdata/site/a").mkdir(parents=True)
+    with zipfile.ZipFile(repo.root / "testdata/site/a/tests.zip", "w") as archive:
+        archive.writestr("in/1.txt", "1 2\n")
+        archive.writestr("out/1.txt", "3\n")
+    assert verdicts(repo, "site") == ["AC"]
+    script = f"Z:{ROOT / 'judge.py'}"
+    assert windows_python(script, "run", "site/a", *ROOMY, cwd=repo.root, typed=b"4 5")[:2] == (
+        0,
+        "9\r\n",
+    )
+    profile = json.loads(judge("profile", "site/a", "--json", *ROOMY, cwd=repo.root)[1])
+    assert profile["hot_lines"][0]["line"] == 3

@@ -1,0 +1,34 @@
+"""A problem about lists of integers, for the tests of stress."""
+
+import json
+
+GEN = """
+    import random, sys
+    random.seed(int(sys.argv[1]))
+    count = random.randint(20, 60)
+    print(count)
+    print(*(random.randint(-10**6, 10**6) for _ in range(count)))
+"""
+VALIDATE = """
+    count, numbers = open(0).read().splitlines()
+    assert int(count) == len([int(token) for token in numbers.split(" ")]) > 0
+"""
+READ = "input(); numbers = [*map(int, input().split())]\n"
+RIGHT = READ + "print(max(numbers))\n"
+
+
+def stress(repo, *arguments):
+    done = repo.judge("stress", "--json", *arguments)
+    assert done.stderr == ""
+    outcome = json.loads(done.stdout)
+    assert done.returncode == (outcome["failure"] is not None)
+    return outcome
+
+
+def failure_of(repo, source, *arguments):
+    repo.solution(source)
+    return stress(repo, "add", *arguments)["failure"]
+
+
+def wrong_when(condition):
+    return f"{READ}print(max(numbers) + bool({condition}))"

@@ -1,0 +1,297 @@
+"""Small Kattis and Polygon packages."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import ADD, ROOT, flat, needs
+
+CURRENT = "problem_format_version: 2025-09\n"
+CASE = {"data/secret/1.in": "1 2\n", "data/secret/1.ans": "3\n"}
+IS_ODD = (
+    "import sys\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write(' '.join(sys.argv[4:]))\n"
+    "sys.exit(43 - int(input()) % 2)"
+)
+
+
+def kattis(repo, config, **files):
+    return repo.tree("p", {"problem.yaml": config, **CASE, **files})
+
+
+def verdicts(repo, source, *options, tests="p"):
+    repo.solution(source)
+    return repo.verdicts("add", "--tests", tests, *options)
+
+
+def verify(repo, package="p"):
+    done = repo.judge("verify", package)
+    return done.returncode, flat(done.stdout + done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("flags", "answer", "output", "verdict"),
+    [
+        ("", "Yes 1", "yES\n1", "AC"),
+        ("", "да", "ДА", "WA"),
+        ("case_sensitive", "Yes", "yes", "WA"),
+        ("space_change_sensitive float_tolerance 0.5", "1 2\n", "1.5 3", "AC"),
+        ("space_change_sensitive float_tolerance 0.5", "1 2\n", "1 2 ", "WA"),
+        ("float_absolute_tolerance 1e-2", "100", "101", "WA"),
+        ("float_relative_tolerance 1e-2", "100", "101", "AC"),
+    ],
+)
+def test_the_default_validators_flags(repo, flags, answer, output, verdict):
+    kattis(repo, f"validator_flags: {flags}", **{"data/secret/1.ans": answer})
+    assert verdicts(repo, f"print({output!r})") == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("config", "name", "key"),
+    [
+        ("", "testdata.yaml", "output_validator_flags: float_tolerance {}"),
+        (CURRENT, "test_group.yaml", "output_validator_args: [float_tolerance, {}]"),
+    ],
+)
+def test_a_group_inherits_flags_and_a_case_overrides_them(repo, config, name, key):
+    files = {
+        f"data/secret/{case}.{end}": "3" for case in ("g/a", "g/b", "h/c") for end in ("in", "ans")
+    }
+    files |= {f"data/{name}": key.format(0.5), f"data/secret/g/{name}": key.format("1e-9")}
+    files |= {"data/secret/g/b.yaml": key.format(1), f"data/secret/h/{name}": "on_reject: break"}
+    kattis(repo, config, **files)
+    for tests in ("p", "p/data", "p/data/secret"):
+        assert verdicts(repo, "print(3.1)", tests=tests) == ["AC", "WA", "AC", "AC"]
+
+
+def test_limits_files_arguments_and_a_display_output(repo):
+    files = {
+        "data/secret/1.out": "shown",
+        "data/secret/1.files/a/x.in": "1",
+        "data/secret/1.yaml": "args: ['2']",
+    }
+    kattis(repo, CURRENT + "limits: {time_limit: 2.5, memory: 99, output: 1}", **files)
+    source = "import sys; print(int(open('a/x.in').read()) + int(sys.argv[1]))"
+    assert verdicts(repo, source) == ["AC"]
+    report = repo.judge("add", "--tests", "p").stdout
+    assert all(phrase in report for phrase in ("/2.5 s", "/99 MB"))
+    assert verdicts(repo, source + "; sys.stderr.write('x' * (1 << 20))") == ["OLE"]
+    assert verdicts(repo, source, "--memory-limit", "1") == ["MLE"]
+
+
+@pytest.mark.parametrize(
+    ("config", "files"),
+    [
+        (
+            "validation: custom",
+            {"output_validators/a.py": "exit(42)", "output_validators/b.py": IS_ODD},
+        ),
+        (
+            CURRENT,
+            {"output_validator/__main__.py": "import odd", "output_validator/odd.py": IS_ODD},
+        ),
+        (
+            CURRENT,
+            {
+                "output_validator/build": f"#!/bin/sh\necho '#!{sys.executable}' | cat - x > run",
+                "output_validator/x": IS_ODD,
+            },
+        ),
+    ],
+)
+def test_output_validators(repo, config, files):
+    kattis(repo, config, **files, **{"data/secret/testdata.yaml": "output_validator_flags: a b"})
+    assert verdicts(repo, "print(5)") == ["AC"]
+    assert repo.result_of("print(4)", "add", "--tests", "p")["message"] == "a b"
+
+
+def test_a_legacy_validator_is_used_only_if_called_for(repo):
+    kattis(repo, "", **{"output_validators/a.py": "exit(42)"})
+    assert verdicts(repo, "print(5)") == ["WA"]
+
+
+@pytest.mark.parametrize(
+    "config", ["validation: custom interactive", CURRENT + "type: [scoring, interactive]"]
+)
+def test_a_dialogue(repo, config):
+    kattis(repo, config, **{"output_validators/v.py": "print(2, 3, flush=True)\n" + IS_ODD})
+    assert verdicts(repo, ADD) == ["AC"]
+    assert ("judged pass or fail" in repo.judge("add", "--tests", "p").stdout) == (
+        "scoring" in config
+    )
+
+
+def test_a_missing_time_limit_is_derived_and_told(repo):
+    nap = "import time; time.sleep({})\n" + ADD
+    kattis(
+        repo,
+        "limits: {time_multiplier: 20, time_resolution: 0.3}",
+        **{"submissions/accepted/a.py": nap.format(0.1)},
+    )
+    repo.solution(ADD)
+    assert "gives no time limit, so 0.3 s is used" in repo.judge("add", "--tests", "p").stdout
+    repo.solution(nap.format(0.5))
+    status, report = repo.report("add", "--tests", "p")
+    assert (status, "20 times the slowest accepted run" in report["notes"][0]) == (0, True)
+    repo.write("p/.timelimit", "0.3\n")
+    assert verdicts(repo, nap.format(0.5)) == ["TLE"]
+
+
+@pytest.mark.parametrize(
+    ("config", "files", "phrase"),
+    [
+        (CURRENT + "type: multi-pass", {}, "a multi-pass problem is not supported"),
+        (CURRENT + "type: [submit-answer]", {}, "submit-answer"),
+        ("problem_format_version: 2031-01", {}, "version 2031-01"),
+        ("", {"include/python3/main.py": ""}, "include/"),
+        (CURRENT + "constants: {n: 1}", {"output_validator/v.py": "{{n}}"}, "constants"),
+        ("validation: custom", {}, "holds none"),
+        ("validator_flags: fuzzy", {}, "no flag 'fuzzy'"),
+        ("validator_flags: float_tolerance", {}, "float_tolerance must be a number"),
+        ("limits: {memory: lots}", {}, "memory must be a number"),
+        ("limits: {code: 0.01}", {}, "code size"),
+        ("limits: [", {}, "problem.yaml"),
+        ("- a list", {}, "problem.yaml"),
+    ],
+)
+def test_what_we_cannot_judge_is_refused_by_name(repo, config, files, phrase):
+    repo.solution(ADD)
+    assert phrase in repo.error("add", "--tests", kattis(repo, config, **files))
+
+
+def test_without_pyyaml_a_package_is_a_plain_folder_and_that_is_said(repo):
+    def bare(*arguments):
+        command = [sys.executable, "-S", ROOT / "judge.py", *arguments]
+        return subprocess.run(
+            command, cwd=repo.root, env=repo.environment, capture_output=True, text=True
+        )
+
+    kattis(repo, "validator_flags: float_tolerance 1")
+    repo.solution("print(3.5)")
+    judged, verified = bare("add", "--tests", "p"), bare("verify", "p")
+    assert (judged.returncode, verified.returncode) == (1, 2)
+    assert all(
+        "were not read" in text and "pip install pyyaml" in text
+        for text in (judged.stdout, verified.stderr)
+    )
+
+
+@needs("gcc")
+def test_verify_holds_each_submission_to_its_folder(repo):
+    files = {
+        "input_validators/v.py": "import sys; sys.exit(42 if sys.argv[1:] == ['-n'] else 0)",
+        "input_validators/g.ctd": "INT(0, 9)",
+        "data/test_group.yaml": "input_validator_args: {v: [-n]}",
+        "submissions/accepted/two/a.c": (
+            'int three(); int main() { __builtin_printf("%d", three()); }'
+        ),
+        "submissions/accepted/two/b.c": "int three() { return 3; }",
+        "submissions/accepted/a.kt": "",
+        "submissions/wrong_answer/w.py": "print(0)",
+        "submissions/run_time_error/m.py": "b'x' * (99 << 20)",
+        "submissions/time_limit_exceeded/t.py": "while True: pass",
+        "submissions/odd/o.py": "",
+    }
+    package = kattis(repo, CURRENT + "limits: {time_limit: 0.3, memory: 64}", **files)
+    status, report = verify(repo, shutil.make_archive(package, "zip", repo.root, "p"))
+    assert (status, "ok 1/1 +1? not checked ok 1/1 +1? ok 3/3 +1?" in report) == (0, True)
+    assert all(
+        phrase in report
+        for phrase in ("g.ctd is in a grammar", "a.kt needs a row", "o.py: its folder")
+    )
+    repo.tree("p", {"submissions/time_limit_exceeded/t.py": "print(0)", "data/test_group.yaml": ""})
+    status, report = verify(repo)
+    assert (status, "t.py gets WA" in report, "v.py rejects" in report) == (1, True, True)
+
+
+def test_submissions_yaml_changes_and_adds_rules(repo):
+    rules = "wrong_answer: {permitted: [WA, RTE]}\n'*/{w,x}.py':\n  secret/2: {permitted: [%s]}"
+    files = {
+        "data/secret/2.in": "0\n",
+        "data/secret/2.ans": "0",
+        "submissions/wrong_answer/w.py": "print(1 / int(input()[0]))",
+    }
+    kattis(repo, CURRENT, **files)
+    assert verify(repo)[0] == 1
+    for permitted, status in ("RTE", 0), ("WA", 1):
+        repo.write("p/submissions/submissions.yaml", rules % permitted)
+        assert verify(repo)[0] == status
+
+
+POLYGON = """<problem><judging input-file="{}" output-file="{}"><testset name="tests">
+  <time-limit>2500</time-limit><memory-limit>134217728</memory-limit><test-count>{count}</test-count>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+</testset></judging><assets>{assets}
+  <checker type="testlib"><source path="files/check.py"/>
+    <testset><test-count>0</test-count></testset></checker>
+  <validators><validator><source path="files/v.py"/></validator></validators>
+  <solutions>
+    <solution tag="main"><source path="solutions/a.py"/></solution>
+    <solution tag="{tag}"><source path="solutions/b.py"/></solution>
+  </solutions>
+</assets></problem>"""
+
+
+def polygon(repo, names=("", ""), count=1, assets="", tag="wrong-answer", edit=("", "")):
+    files = {
+        "problem.xml": POLYGON.format(*names, count=count, assets=assets, tag=tag).replace(*edit),
+        "tests/01": "1 2\r\n",
+        "tests/01.a": "3\r\n",
+        "files/check.py": "import sys; sys.exit(1 - int(open(sys.argv[2]).read()) % 2)",
+        "files/v.py": "assert open(0, 'rb').read() == b'1 2\\n'",
+        "files/i.py": "import sys; print(2, 3, flush=True); open(sys.argv[2], 'w').write(input())",
+        "solutions/a.py": ADD,
+        "solutions/b.py": "print(4)",
+    }
+    return repo.tree("p", files)
+
+
+def test_a_polygon_packages_limits_checker_files_and_interactor(repo):
+    polygon(repo)
+    assert (verdicts(repo, "print(5)"), verdicts(repo, "print(4)", tests="p/tests")) == (
+        ["AC"],
+        ["WA"],
+    )
+    assert all(
+        phrase in repo.judge("add", "--tests", "p").stdout for phrase in ("/2.5 s", "/128 MB")
+    )
+    polygon(repo, names=("a.in", "a.out"))
+    assert verdicts(repo, "open('a.out', 'w').write(open('a.in').read(1))") == ["AC"]
+    polygon(repo, assets='<interactor><source path="files/i.py"/></interactor>')
+    assert (verdicts(repo, "print(input()[2])"), verdicts(repo, "print(input()[0])")) == (
+        ["AC"],
+        ["WA"],
+    )
+
+
+def test_a_declared_test_that_is_absent_is_never_passed_over(repo):
+    polygon(repo, count=3)
+    assert verdicts(repo, ADD) == ["AC", "JE", "JE"]
+    status, report = verify(repo)
+    assert (status, "declares 3 tests, but tests/02 is missing" in report) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("tag", "status"),
+    [("wrong-answer", 0), ("rejected", 0), ("accepted", 1), ("time-limit-exceeded", 1)],
+)
+def test_verify_holds_each_solution_to_its_tag(repo, tag, status):
+    polygon(repo, tag=tag)
+    assert verify(repo)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("edit", "phrase"),
+    [
+        (("</problem>", ""), "problem.xml"),
+        (("files/check.py", "../check.py"), "not inside the package"),
+        (("<judging", '<judging run-count="2"'), "multi-pass"),
+        (("2500", "soon"), "time-limit must be"),
+        (("%02d.a", "x"), "answer-path-pattern"),
+        (('output-file=""', 'output-file="../x"'), "no folder"),
+    ],
+)
+def test_a_bad_problem_xml_is_refused(repo, edit, phrase):
+    repo.solution(ADD)
+    assert phrase in repo.error("add", "--tests", polygon(repo, edit=edit))

@@ -1,0 +1,149 @@
+"""How well real growth is measured is a matter for benchmarks/; these need no steady clock."""
+
+import json
+
+import pytest
+from support import flat, needs, printed_command
+
+from localjudge.profile.growth import NoFit, fit
+
+GEN = "import sys; n = int(sys.argv[2]); print(n); print(*range(int(sys.argv[1]), n))"
+SEEN = (
+    "seen = [*range(10**6)]\nfor x in range(10**9):\n"
+    "    y = x + 1\n    found = -y in seen\n    y += found\n"
+)
+IN_THREAD = """import threading
+def main():
+    a = [*range(10**5)]
+    for i in range(10**9):
+        total = sum(a[:i + 10**5])
+thread = threading.Thread(target=main); thread.start(); thread.join()"""
+
+
+@pytest.fixture
+def sized(repo):
+    repo.tree("testdata/add", {"gen.py": GEN, "problem.toml": "max_size = 1000\ntime_limit = 0.3"})
+    return repo
+
+
+def profile(repo, source, *arguments):
+    repo.solution(source)
+    done = repo.judge("profile", "add", "--json", *arguments)
+    assert done.stderr == ""
+    found = json.loads(done.stdout)
+    assert done.returncode == (found["verdict"] != "AC")
+    return found
+
+
+@pytest.mark.parametrize("exponent", [1, 2, 3])
+def test_the_fit_takes_start_up_off(exponent):
+    growth = fit({n: 0.05 + (n / 1000) ** exponent for n in (1, 125, 250, 500, 707, 1000)}, 0.003)
+    assert growth.exponent == pytest.approx(exponent, abs=0.01)
+    assert growth.at(2000) == pytest.approx(0.05 + 2**exponent, rel=0.01)
+    assert growth.size_at(1.05) == pytest.approx(1000, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("costs", "phrase"),
+    [
+        ([0.02, 0.5], "too little"),
+        ([0.02, 0.021, 0.02, 0.022], "too little"),
+        ([0.02, 0.6, 0.1, 0.9, 0.3], "too noisy"),
+    ],
+)
+def test_poor_data_is_said_to_be_so(costs, phrase):
+    found = fit({2**power: cost for power, cost in enumerate(costs)}, 0.003)
+    assert isinstance(found, NoFit)
+    assert phrase in found.reason
+
+
+def test_a_pass_is_measured_at_the_largest_size_on_several_seeds(sized):
+    found = profile(sized, "print(input())")
+    assert (found["verdict"], found["is_forecast"], found["forecast_seconds"]) == (
+        "AC",
+        False,
+        None,
+    )
+    assert found["sizes"][-1].keys() == {"size", "verdict", "cpu_seconds", "memory_mb"}
+    assert found["sizes"][-1]["size"] == 1000
+    assert profile(sized, "assert input() != '1000' or input()[0] != '3'")["verdict"] == "RE"
+
+
+def test_a_failure_on_the_way_is_a_forecast_and_is_marked_so(sized):
+    sized.solution("import time; time.sleep((int(input()) / 200) ** 2)")
+    done = sized.judge("profile", "add")
+    assert done.returncode == 1
+    assert "TLE at n = 1,000, a forecast from the failure at n = " in done.stdout
+    assert "|################|" in done.stdout
+
+
+def test_the_growth_of_memory_is_told_too(sized):
+    sized.solution("held = b'x' * int(input()) ** 2 * 300")
+    report = flat(sized.judge("profile", "add", "--time-limit", "2").stdout)
+    assert "memory: grows as about n^2" in report
+    assert "MLE at n = 1,000, a forecast" in report
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (SEEN, 4),
+        (IN_THREAD, 5),
+        ("import heapq\nwhile True:\n    heapq.nsmallest(9, range(10**6), abs)", 3),
+    ],
+)
+def test_the_guilty_line_of_a_killed_run_comes_first(repo, source, line):
+    found = profile(repo, source, "--time-limit", "0.5", "--memory-limit", "256")
+    assert (found["verdict"], found["case"]) == ("TLE", "one")
+    assert (found["hot_lines"][0]["file"], found["hot_lines"][0]["line"]) == (
+        "solutions/add.py",
+        line,
+    )
+
+
+def test_a_tle_prints_the_command_that_shows_the_line(repo):
+    repo.case("ж/one", "", "")
+    repo.write("solutions/_ж.py", "def spin():\n    while True: pass  # \x1b[2J")
+    repo.solution("import _ж; _ж.spin()", "ж")
+    command = printed_command(repo.judge("ж", "--time-limit", "0.3").stdout, "where the time goes")
+    assert "solutions/_ж.py:2  while True: pass  # \\x1b[2J" in repo.judge(*command).stdout
+
+
+def test_the_slowest_case_is_chosen_and_the_sampled_run_decides_nothing(repo):
+    repo.case("add/slow", "9\n", "3\n")
+    source = (
+        "import signal, time\nassert not signal.getitimer(signal.ITIMER_PROF)[0]\n"
+        "time.sleep(0.3 * (input() == '9')); print(3)"
+    )
+    found = profile(repo, source)
+    assert (found["verdict"], found["case"], found["hot_lines"]) == ("AC", "slow", [])
+
+
+@pytest.mark.parametrize(
+    ("files", "phrase"),
+    [
+        ({"gen.py": "import sys; print(sys.argv[1])"}, "gen.py ignores its size"),
+        (
+            {"gen.py": "import random; print(*random.choices('ab', k=50))"},
+            "gen.py ignores its size",
+        ),
+        (
+            {"validate.py": "assert int(input()) < 900"},
+            "size 1000 of testdata/add/gen.py:\ntestdata/add/validate.py rejects",
+        ),
+    ],
+)
+def test_a_faulty_generator_is_named(sized, files, phrase):
+    sized.tree("testdata/add", files)
+    sized.solution("")
+    assert phrase in sized.error("profile", "add")
+
+
+@needs("gcc")
+def test_other_languages_get_all_but_the_lines(sized):
+    sized.write(
+        "solutions/add.c",
+        '#include <stdio.h>\nint main() { int n; scanf("%d", &n); while (n == 1000); }',
+    )
+    found = json.loads(sized.judge("profile", "add", "--json").stdout)
+    assert (found["verdict"], found["is_forecast"], found["hot_lines"]) == ("TLE", False, [])
