@@ -3,8 +3,9 @@
 import os
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ ENVIRONMENT = {
 class Command(NamedTuple):
     words: Sequence[str | Path]
     stdin: str | Path = os.devnull
-    status: int = 0
+    status: int | None = 0  # None for any
+    folder: Path | None = None
+    before: Callable[[], object] = lambda: None  # not timed
 
 
 class Row(NamedTuple):
@@ -33,6 +36,7 @@ class Row(NamedTuple):
 
 
 def run(command: Command) -> float:
+    command.before()
     with open(command.stdin, "rb") as stdin:
         started = time.perf_counter()
         done = subprocess.run(
@@ -40,10 +44,11 @@ def run(command: Command) -> float:
             stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
+            cwd=command.folder,
             env=ENVIRONMENT,
         )
         seconds = time.perf_counter() - started
-    if done.returncode != command.status:
+    if command.status not in (None, done.returncode):
         raise SystemExit(f"{command.words} exited with {done.returncode}\n{done.stderr.decode()}")
     return seconds
 
@@ -64,10 +69,14 @@ def faster(work: str, ours: float, theirs: float, factor: float) -> Row:
     return Row(work, measured, f"at least {factor:g}", theirs / ours >= factor)
 
 
-def within(work: str, command: Command, megabytes: int, report: Path) -> Row:
+def peak_mb(command: Command) -> float:
+    with tempfile.NamedTemporaryFile() as report:
+        run(command._replace(words=["time", "-q", "-f", "%M", "-o", report.name, *command.words]))
+        return int(report.read()) / 1024
+
+
+def within(work: str, command: Command, megabytes: int) -> Row:
     """Against 1 s, and against a memory limit as GNU time measures it."""
-    timed = command._replace(words=["time", "-q", "-f", "%M", "-o", report, *command.words])
-    (seconds,) = medians([timed], 5)
-    peak = int(report.read_text()) / 1024
+    (seconds,), peak = medians([command], 5), peak_mb(command)
     target = f"under 1 s, {megabytes} MB"
     return Row(work, f"{seconds:.2f} s, {peak:.0f} MB", target, seconds < 1 and peak < megabytes)

@@ -74,10 +74,10 @@ def on_sizes(runner: Runner, crew: Crew, task: Task, root: str) -> Profile:
     ladder = Ladder(runner, crew, task, screen.status)
     ladder.climb()
     ladder.sharpen()
+    seconds = ladder.steady_seconds()
     failing, passing = ladder.sizes(passed=False), ladder.sizes(passed=True)
     size = ladder.largest if ladder.largest in failing or not failing else failing[0]
     result = ladder.rungs[size].failure or max(ladder.rungs[size].results, key=seconds_of)
-    seconds = {size: ladder.rungs[size].seconds for size in passing}
     memory = {size: min(run.memory_mb for run in ladder.rungs[size].runs) for size in passing}
     return Profile(
         result,

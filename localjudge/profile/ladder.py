@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
 from localjudge.errors import JudgeError
@@ -13,13 +14,13 @@ from localjudge.model import Case, Result, Run, Task, Verdict
 from localjudge.paths import shown
 from localjudge.programs.cache import digest
 from localjudge.run.runner import Runner
-from localjudge.verdict import try_out
+from localjudge.verdict import ending_of, try_out
 
 SMALLEST = 4
 SEEDS = (1, 2, 3)  # all are tried at the largest size, and the first at the others
-BUDGET = 8  # time limits, after which no run is started only to sharpen the figures
+BUDGET = 11  # time limits, within which any run that only sharpens the figures must end
 LEAST_BUDGET_SECONDS = 3
-REPEATS = 5  # a busy machine only ever adds time, so the least of several is the truest
+MOST_ROUNDS = 9
 NEGLIGIBLE_SECONDS = 0.003
 
 
@@ -67,18 +68,20 @@ class Ladder:
             os.rename(path, self.inputs[size, seed])
         return self.inputs[size, seed]
 
-    def passes(self, size: int, seed: int = SEEDS[0]) -> bool:
+    def passes(self, size: int, seed: int = SEEDS[0], patience: float = 1) -> bool:
+        """Whether it ends well within `patience` time limits. The rung gets the true verdict."""
         self.progress(f"size {size:,}")
         stdin = self.input(size, seed)
-        result = try_out(
-            self.runner,
-            self.task._replace(case=Case(f"size {size}, seed {seed}", stdin, "")),
-            stdin,
-        )
-        if result.verdict == Verdict.JE:
+        task = self.task._replace(case=Case(f"size {size}, seed {seed}", stdin, ""))
+        patient = task._replace(problem=task.problem.having(time_limit=patience * self.limit))
+        result = try_out(self.runner, patient, stdin)._replace(task=task)
+        if result.verdict == Verdict.JE or result.run is None:
             raise JudgeError(result.message)
-        self.rungs.setdefault(size, Rung([])).results.append(result)
-        return result.verdict == Verdict.AC
+        has_ended = result.verdict == Verdict.AC
+        self.rungs.setdefault(size, Rung([])).results.append(
+            ending_of(task, result.run) if has_ended else result
+        )
+        return has_ended
 
     def sizes(self, passed: bool) -> list[int]:
         return sorted(size for size, rung in self.rungs.items() if (rung.failure is None) == passed)
@@ -98,13 +101,13 @@ class Ladder:
         self.refuse_a_deaf_generator()
 
     def sharpen(self) -> None:
-        """Fill in the sizes that tell most about growth, and measure them again."""
+        """Fill in the sizes that tell most about growth."""
         for _ in range(3):  # close in on the failure
             passing, failing = self.sizes(passed=True), self.sizes(passed=False)
             if (
                 passing
                 and failing
-                and self.rungs[passing[-1]].seconds < self.limit / 3
+                and self.rungs[passing[-1]].seconds < self.limit / 2
                 and self.has_time()
             ):
                 middle = math.isqrt(passing[-1] * failing[0])
@@ -120,16 +123,41 @@ class Ladder:
                 and self.has_time()
             ):
                 self.passes(size)
-        for repeat in range(1, REPEATS):
-            passing = self.sizes(passed=True)
-            for size in {*passing[:1], *passing[-6:]}:
-                rung = self.rungs[size]
-                is_worth_it = rung.seconds * repeat < self.limit / 2  # a long run is steady already
-                if is_worth_it and self.has_time():
-                    self.passes(size)
 
-    def has_time(self) -> bool:
-        return time.monotonic() < self.deadline
+    def steady_seconds(self) -> dict[int, float]:
+        """The time at a few telling sizes, the smallest among them.
+
+        A machine has slow spells that outlast a run. So the sizes take turns in rounds, and each
+        run is set against its own round's pace.
+        """
+        sizes, rounds = self.telling_sizes(), list[list[float]]()
+        first = [self.rungs[size].seconds for size in sizes]
+        while len(sizes) > 1 and len(rounds) < MOST_ROUNDS and self.has_time(sum(first)):
+            if not all(self.passes(size, patience=2) for size in sizes):
+                break
+            rounds.append([self.rungs[size].runs[-1].seconds for size in sizes])
+        if len(rounds) < 2:
+            return {size: self.rungs[size].seconds for size in sizes}
+        paces = [*map(geometric_mean, rounds)]
+        shares = ([seconds / pace for seconds in times] for times, pace in zip(rounds, paces))
+        return {size: median(each) * median(paces) for size, each in zip(sizes, zip(*shares))}
+
+    def telling_sizes(self) -> list[int]:
+        """From the largest that passed down, each taking clearly less time than the last."""
+        passing, chosen = self.sizes(passed=True), list[int]()
+        start_up = min(rung.seconds for rung in self.rungs.values())
+        for size in reversed(passing[1:]):
+            net, last = (
+                self.rungs[each].seconds - start_up for each in (size, [size, *chosen][-1])
+            )
+            if not chosen or (
+                len(chosen) < 5 and (net * 1.6 <= last or size * 2 <= chosen[-1] + 1)
+            ):
+                chosen.append(size)
+        return chosen + passing[:1]
+
+    def has_time(self, seconds: float = 0) -> bool:
+        return time.monotonic() + (seconds or self.limit) < self.deadline
 
     def refuse_a_deaf_generator(self) -> None:
         """A pass on inputs that never grew would say nothing about the largest."""

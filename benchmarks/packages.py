@@ -1,0 +1,55 @@
+"""verify against BAPCtools, on the Kattis packages that the variable PACKAGES names."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from rig import ROOT, Rig
+from timing import Command, Row, faster, medians, run
+
+VERDICT_FOLDERS = {"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}
+BAPC = '"$0" validate --input --no-bar; "$0" run --no-bar'
+
+
+def packages(rig: Rig) -> Iterator[Row]:
+    originals = [Path(path).resolve() for path in os.environ.get("PACKAGES", "").split()]
+    if not originals:
+        print("not measured: verify against BAPCtools; PACKAGES names the packages to use")
+    for original in originals:
+        cache, copy = rig.scratch / "package-cache", upgraded(rig, original)
+        python = rig.rivals / "bin/python"  # it has PyYAML
+        in_cache = ["env", f"XDG_CACHE_HOME={cache}", f"TMPDIR={cache}"]
+        ours = Command([*in_cache, python, ROOT / "judge.py", "verify", original])
+        theirs = Command(
+            [*in_cache, "sh", "-c", BAPC, rig.rivals / "bin/bt"], status=None, folder=copy
+        )
+        cold = medians(
+            [each._replace(before=partial(emptied, cache)) for each in (ours, theirs)], 3
+        )
+        yield faster(f"{original.name}, cold: bt / judge", cold[0], cold[1], 0)._replace(
+            target="none"
+        )
+        run(ours)
+        cached = medians([ours, theirs], 3)
+        yield faster(f"{original.name}, cached: bt / judge", cached[0], cached[1], 3)
+
+
+def emptied(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+
+
+def upgraded(rig: Rig, original: Path) -> Path:
+    """A copy in the one format that BAPCtools reads, less the folders that only it would run."""
+    copy = rig.scratch / original.name
+    shutil.copytree(original, copy, copy_function=shutil.copyfile)
+    run(Command(["chmod", "-R", "u+w", copy]))
+    run(Command([rig.rivals / "bin/bt", "upgrade", "--no-bar"], folder=copy))
+    for nested in copy.glob("output_validator/*/*"):
+        nested.rename(copy / "output_validator" / nested.name)
+    for folder in [*copy.glob("output_validator/*/"), *copy.glob("submissions/*/")]:
+        if folder.name not in VERDICT_FOLDERS:
+            shutil.rmtree(folder)
+    return copy
