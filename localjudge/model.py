@@ -203,6 +203,14 @@ class Helpers(NamedTuple):
     seconds: float = 2  # the least time that a helper gets
 
 
+class Timing(NamedTuple):
+    """How a package that gives no time limit derives one."""
+
+    accepted: tuple[str, ...]
+    multiplier: float
+    step: float
+
+
 class Problem(NamedTuple):
     name: str
     folder: str
@@ -221,7 +229,7 @@ class Problem(NamedTuple):
     needs_yaml: bool = False  # and so was read as a plain folder
     dialects: Mapping[str, str] = NOTHING  # a language's name, where a suffix does not tell
     entry_points: Mapping[str, str] = NOTHING  # the main file or class of a folder
-    timing: tuple[float, float] | None = None  # the multiplier and step of a derived time limit
+    timing: Timing | None = None
 
     @property
     def limits(self) -> Limits:

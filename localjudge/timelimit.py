@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterable
 
-from localjudge.model import ACCEPTED, Problem, Result, Task, Verdict
+from localjudge.model import Problem, Result, Task, Verdict
 from localjudge.programs import Workshop
 from localjudge.run.runner import Runner
 from localjudge.verdict import judge, task_for
@@ -15,7 +15,7 @@ MEASURING_SECONDS = 20
 def derived(problem: Problem, accepted: Iterable[Result]) -> Problem:
     """With the slowest accepted run times the multiplier, rounded up, as its limit."""
     assert problem.timing
-    multiplier, step = problem.timing
+    _, multiplier, step = problem.timing
     passes = [each.run.seconds for each in accepted if each.run and each.verdict == Verdict.AC]
     seconds = step * max(1, math.ceil(max(passes, default=0) * multiplier / step))
     how = (
@@ -64,10 +64,9 @@ class Stopwatch:
 
 def accepted_runs(runner: Runner, problem: Problem) -> Iterable[Result]:
     workshop, roomy = Workshop(runner=runner), problem.having(time_limit=MEASURING_SECONDS)
-    for path, expectations in problem.expected.items():
-        if expectations[:1] == ACCEPTED and path not in problem.solutions:
-            task = task_for(roomy, path, workshop)
-            for case in problem.cases:
-                yield (result := judge(runner, task._replace(case=case), explain=False))
-                if result.verdict != Verdict.AC:
-                    break
+    for path in problem.timing.accepted if problem.timing else ():
+        task = task_for(roomy, path, workshop)
+        for case in problem.cases:
+            yield (result := judge(runner, task._replace(case=case), explain=False))
+            if result.verdict != Verdict.AC:
+                break

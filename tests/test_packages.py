@@ -133,6 +133,8 @@ def test_a_missing_time_limit_is_derived_and_told(repo):
     repo.solution(nap.format(0.5))
     status, report = repo.report("add", "--tests", "p")
     assert (status, "20 times the slowest accepted run" in report["notes"][0]) == (0, True)
+    repo.write("p/submissions/accepted/a.py", nap.format(0.5))
+    assert repo.verdicts("p/submissions/accepted/a.py", "--tests", "p") == ["AC"]
     repo.write("p/.timelimit", "0.3\n")
     assert verdicts(repo, nap.format(0.5)) == ["TLE"]
 
@@ -295,3 +297,25 @@ def test_verify_holds_each_solution_to_its_tag(repo, tag, status):
 def test_a_bad_problem_xml_is_refused(repo, edit, phrase):
     repo.solution(ADD)
     assert phrase in repo.error("add", "--tests", polygon(repo, edit=edit))
+
+
+def test_the_users_own_cases_beside_a_package_are_judged_too(repo):
+    kattis(
+        repo,
+        "validator_flags: float_tolerance 1",
+        **{"mine.in": "", "mine.out": "9", "attachments/a.in": ""},
+    )
+    assert verdicts(repo, "print(3.5)") == ["AC", "WA"]
+    (repo.root / "p/problem.yaml").unlink()
+    polygon(repo)
+    assert [each["case"] for each in repo.results("add", "--tests", "p")] == ["tests/01", "mine"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("problem.yaml", "title: x"), ("testdata.yaml", ""), ("problem.xml", "<a/>")]
+)
+def test_a_description_that_makes_no_package_is_not_read_and_that_is_said(repo, name, text):
+    repo.write(f"testdata/add/{name}", text)
+    repo.solution(ADD)
+    status, report = repo.report()
+    assert (status, "not read" in report["notes"][0]) == (0, True)

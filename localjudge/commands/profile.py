@@ -92,7 +92,8 @@ def on_sizes(runner: Runner, crew: Crew, task: Task, root: str) -> Profile:
 def on_case(runner: Runner, task: Task) -> Result:
     if task.case.answer or not task.case.input:
         return judge(runner, task, explain=False)
-    return try_out(runner, task, clean_input(runner, task))
+    result = try_out(runner, task, clean_input(runner, task))
+    return result._replace(message=result.message or "there is no answer to compare with")
 
 
 def on_slowest(runner: Runner, results: list[Result], root: str) -> Profile:

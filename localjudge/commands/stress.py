@@ -13,6 +13,7 @@ from localjudge.find import saving
 from localjudge.find.folder import to_write
 from localjudge.helpers import Crew
 from localjudge.model import Problem, Verdict
+from localjudge.paths import shown
 from localjudge.pool import Pool
 from localjudge.programs import Workshop, cache, helpers_of, solutions_of
 from localjudge.report import omissions
@@ -58,7 +59,7 @@ def main(arguments: Arguments, home: str | None) -> int:
         if failure:
             report.failed(failure, options.repeated(arguments))
         omissions.show_notes(notes)
-        omissions.show(left_out)
+        omissions.show(left_out, option="--json")
     return 2 if any(each.is_fault for each in left_out) else int(failure is not None)
 
 
@@ -87,21 +88,19 @@ def stress(
         if result.verdict == Verdict.JE:
             raise JudgeError(result.message)
     trial = Trial(Crew.of(problem, workshop), [task for task in tasks if not task.program.fault])
+    skipped = [f"{shown(each.task.solution)} was not tried: its build failed" for each in unbuilt]
     tally, started = Tally(trial.crew, seeds), time.monotonic()
     for attempt in pool.map(trial.checked, seeds if trial.tasks else []):
         tally.add(attempt)
         if attempt.failure:
             repeats = pool.call(tally.check_failure, attempt.failure)
-            return (
-                tally.tried,
-                minimised(pool, trial, attempt.failure, seeds)._replace(seed_repeats=repeats),
-                [],
-            )
+            smallest = minimised(pool, trial, attempt.failure, seeds)
+            return tally.tried, smallest._replace(seed_repeats=repeats), skipped
         screen.status(f"{tally.tried}/{len(seeds)} {problem.name}")
     notes = pool.call(tally.check_pass, arguments.save) if trial.tasks else []
     if not arguments.json:
         report.passed(trial.tasks, tally, time.monotonic() - started)
-    return tally.tried, Failure(seeds.start, unbuilt[0]) if unbuilt else None, notes
+    return tally.tried, Failure(seeds.start, unbuilt[0]) if unbuilt else None, notes + skipped[1:]
 
 
 def preserved(failure: Failure, save: bool) -> Failure:

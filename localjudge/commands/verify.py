@@ -55,7 +55,7 @@ def main(arguments: Arguments, home: str | None) -> int:
         table = [(verifier.problem.name, verifier.checks()) for verifier in verifiers]
     report.show(table)
     omissions.show_notes(omissions.notes_of([verifier.problem for verifier in verifiers]))
-    omissions.show(left_out)
+    omissions.show(left_out, verbose=True)
     if any(each.is_fault for each in left_out) or any(each.could_not_judge for each in verifiers):
         return 2
     return int(any(any(check.faults) for _, row in table for check in row.values()))

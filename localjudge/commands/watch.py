@@ -7,6 +7,7 @@ same code serves every system. Only what the targets use is looked at.
 import os
 import time
 from collections.abc import Iterable
+from stat import S_ISDIR
 from typing import NamedTuple
 
 from localjudge import find
@@ -14,6 +15,7 @@ from localjudge.commands.judge import Entry, Plan, judge_all, plan_for
 from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
 from localjudge.model import Case, Result, Verdict
+from localjudge.paths import entries
 from localjudge.programs import helpers_of
 from localjudge.programs.uses import files_used
 from localjudge.report import omissions
@@ -24,7 +26,7 @@ POLL_SECONDS = 0.2
 IDLE_SHARE = 0.05  # of a core, at most: many files are polled less often
 RETRY_SECONDS = 1  # after an error, whose cause may be in a file that we do not know of yet
 SETTLE_SECONDS = 0.03  # between an editor's first write and its last
-Stamp = tuple[int, int, int, int] | None
+Stamp = tuple[int, ...] | None
 Key = tuple[str, str]  # a solution and a case's name
 
 
@@ -44,6 +46,8 @@ class Saved(Exception):
 def stamp(path: str) -> Stamp:
     try:
         stat = os.stat(path)
+        if S_ISDIR(stat.st_mode):  # its time would also move for an editor's own files
+            return (hash(frozenset(e.name for e in entries(path) if not e.name.endswith("~"))),)
     except (OSError, ValueError):
         return None
     return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
@@ -101,15 +105,15 @@ class Watcher:
         self.judged = {
             key: each for key, each in self.judged.items() if fingerprints.get(key) == each[0]
         }
-        entries = [
+        due = [
             Entry(problem, solution, stale)
             for problem, solution, cases in plan.entries
             if (stale := [case for case in cases if (solution, case.name) not in self.judged])
         ]
         standing = [result for _, result in self.judged.values() if result.verdict != Verdict.AC]
         screen.say(paint(time.strftime("-- %H:%M:%S"), "dim"))
-        if entries:
-            stale_plan = plan._replace(entries=entries)
+        if due:
+            stale_plan = plan._replace(entries=due)
             for result in judge_all(
                 stale_plan, self.request.root, self.arguments, self.interrupt_if_saved
             ):

@@ -23,6 +23,7 @@ WRONG = {
     "wrong/mle": Verdict.MLE,
     "wrong/re": Verdict.RE,
 }
+KATTIS_FILES = ("problem.yaml", "testdata.yaml", "test_group.yaml")
 DESCRIPTIONS = (".toml", ".yaml", ".xml", ".zip", ".ini")  # the files that --watch must follow
 
 
@@ -89,6 +90,9 @@ def with_data(
     problem = package._replace(settings=settings.checked(keys, shown(bare.folder)))
     if package.is_package:
         return overruled(package, problem, {*own_keys, *overrides})
+    if not problem.notes and any(file.endswith(KATTIS_FILES) for file in files):
+        note = "its YAML files are not read, as they are not part of a whole Kattis package"
+        problem = problem._replace(notes=(note,))
     return with_cases(problem, files)
 
 
@@ -96,7 +100,8 @@ def from_package(archive: Archive, problem: Problem) -> Problem:
     """The problem as its package describes it, if its folder is one, or is the cases of one."""
     for depth, top in enumerate(ancestors(problem.folder)[:5]):
         inner = (below(problem.folder, top) or "").partition("/")[0]
-        if (not depth or inner == "data") and os.path.isfile(f"{top}/problem.yaml"):
+        is_kattis = os.path.isfile(f"{top}/problem.yaml") and os.path.isdir(f"{top}/data")
+        if (not depth or inner == "data") and is_kattis:
             from localjudge.find import kattis
 
             archive.consulted.add(os.path.join(top, "problem.yaml"))

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from localjudge import settings
 from localjudge.errors import JudgeError
+from localjudge.find import layouts
 from localjudge.model import (
     ACCEPTED,
     FAILURES,
@@ -16,7 +17,7 @@ from localjudge.model import (
     Problem,
     Verdict,
 )
-from localjudge.paths import below, shown
+from localjudge.paths import below, listing, shown
 
 MOST_TESTS = 100_000
 
@@ -83,7 +84,7 @@ def read(top: str, problem: Problem) -> Problem:
     root = package.root
     judging, testsets = root.find("judging"), root.findall("judging/testset")
     if judging is None or not testsets:
-        raise package.error("there is no judging/testset, so this is not a Polygon package")
+        return problem._replace(notes=("problem.xml is not read, as it has no judging/testset",))
     if (
         judging.get("run-count", "1") != "1"
         or root.find("assets/interactor/runs/run[2]") is not None
@@ -115,13 +116,18 @@ def read(top: str, problem: Problem) -> Problem:
         rel_tolerance=None,
     )
     validators = package.sources(root, "assets/validators/validator")
-    cases = tuple(cases_of(package, testset, problem, validators))
+    loose = layouts.pairs(layouts.USUAL, [entry.name for entry in listing(problem.folder)])
+    declared = cases_of(package, testset, problem, validators)
+    known = {path for case in declared for path in (case.input, case.answer)}
+    added = layouts.cases_of(problem.folder, layouts.USUAL, loose, not interactors)  # by the user
+    cases = (*declared, *(case for case in added if case.input and case.input not in known))
     is_scoring = testset.find("tests/test[@points]") is not None
     return problem._replace(
         cases=cases,
         fault="" if cases else f"no cases in {shown(package.file)}: its test-count is 0",
         helpers=Helpers(validators=validators, seconds=60),
         is_package=True,
+        new_case=(problem.folder, ".out"),
         expected={
             path: TAGS.get(solution.get("tag", ""), ())
             for solution in root.iterfind("assets/solutions/solution")

@@ -9,16 +9,14 @@ from localjudge.report.terminal import paint, safe, screen
 MOST_LINES = 5
 
 
-def show(omissions: Sequence[Omission], verbose: bool = False) -> None:
+def show(omissions: Sequence[Omission], verbose: bool = False, option: str = "--verbose") -> None:
     listed = sorted(omissions, key=lambda each: not each.is_fault)
     rest = []
     if not verbose and len(listed) > MOST_LINES:
         listed, rest = listed[: MOST_LINES - 1], listed[MOST_LINES - 1 :]
     lines = [f"{shown(each.path)} {each.reason}" for each in listed]
     if rest:
-        lines.append(
-            f"{shown(rest[0].path)} and {len(rest) - 1:,} more; judge --verbose lists them"
-        )
+        lines.append(f"{shown(rest[0].path)} and {len(rest) - 1:,} more; {option} lists them")
     for line in lines:
         screen.say(paint(f"not judged: {safe(line)}", "yellow"))
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from localjudge.find.kattis import Document, programs_in
+from localjudge.find.kattis.files import Document, programs_in
 from localjudge.model import Expectation, Verdict
 from localjudge.paths import listing
 

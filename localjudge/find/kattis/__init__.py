@@ -1,0 +1,134 @@
+"""Read a Kattis package, in the legacy format or the current one."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from localjudge import settings
+from localjudge.casefile import read_clean
+from localjudge.errors import JudgeError
+from localjudge.find import layouts
+from localjudge.find.kattis import submissions
+from localjudge.find.kattis.files import Document, as_number, programs_in
+from localjudge.find.kattis.groups import Groups, comparison
+from localjudge.model import ACCEPTED, Case, Command, Helpers, Problem, Timing
+from localjudge.paths import ancestors, below, listing, shown, stem, suffix
+
+LEGACY = ("legacy", "legacy-icpc")
+CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft")
+TYPES = {"pass-fail", "scoring", "interactive", "default", "custom", "score"}
+NO_YAML = (
+    "the package's settings were not read, so its cases are judged as a plain folder's; "
+    "to have them read: pip install pyyaml"
+)
+
+
+def read(top: str, problem: Problem) -> Problem:
+    try:
+        config = Document(os.path.join(top, "problem.yaml"))
+    except ImportError:
+        return problem._replace(notes=(NO_YAML,), needs_yaml=True)
+    version = str(config.values.get("problem_format_version", "legacy"))
+    kinds = {*config.words("type"), *config.words("validation")}
+    for feature in unsupported(top, config, version, kinds, problem):
+        raise config.error(f"{feature} is not supported, so no verdict could be trusted")
+    is_legacy, limits = version in LEGACY, config.section("limits")
+    judges = output_validators(top, config, is_legacy, kinds)
+    validators = programs_in(top, "input_validators", "input_format_validators")
+    seconds, step = time_limit(top, limits), limits.number("time_resolution", 1)
+    problem = problem.having(
+        time_limit=seconds or step,
+        memory_limit=limits.number("memory", 2048),
+        output_limit=limits.number("output", 8),
+        stderr_is_output=not is_legacy,
+        checker_style="kattis",
+        checker=judges[0] if judges and "interactive" not in kinds else None,
+        interactor=judges[0] if "interactive" in kinds else None,
+        input_file="",
+        output_file="",
+        **comparison((), config),
+    )
+    multiplier = limits.section("time_multipliers").number(
+        "ac_to_time_limit", limits.number("time_multiplier", 5 if is_legacy else 2)
+    )
+    expected, dialects, entry_points, notes = submissions.read(top, is_legacy)
+    if kinds & {"scoring", "score"}:
+        notes.append("this is a scoring problem, and is judged pass or fail: no score is computed")
+    if config.words("languages") not in ((), ("all",)):
+        notes.append(f"the site takes only these languages: {' '.join(config.words('languages'))}")
+    programs = [*problem.solutions, *expected, *judges, *validators]
+    accepted = tuple(path for path, rules in expected.items() if rules[:1] == ACCEPTED)
+    cases = tuple(Groups(top, config, problem, validators).cases())
+    return problem._replace(
+        cases=cases,
+        fault=""
+        if cases
+        else f"no cases in {shown(problem.folder)}: expected NAME.in with NAME.ans",
+        helpers=Helpers("", "", validators, 42, judges[1:], limits.number("validation_time", 60)),
+        is_package=True,
+        expected=expected,
+        dialects={**{path: "python2" for path in programs if is_python2(path)}, **dialects},
+        entry_points=entry_points,
+        timing=None if seconds else Timing(accepted, multiplier, step),
+        notes=tuple(notes),
+        new_case=(problem.folder, ".ans"),
+    )
+
+
+def unsupported(
+    top: str, config: Document, version: str, kinds: set[str], problem: Problem
+) -> Iterator[str]:
+    if version not in LEGACY + CURRENT:
+        yield f"format version {version}"
+    for kind in sorted(kinds - TYPES):
+        yield f"a {kind} problem"
+    if any(layouts.files_under(os.path.join(top, "include"))):
+        yield "code that include/ adds to each submission"
+    if any(os.path.isdir(f"{top}/static_validator{s}") for s in ("", "s")):
+        yield "a static validator"
+    most_bytes = config.section("limits").number("code", 128) * 1024
+    for path in problem.solutions:
+        if suffix(path) and not os.access(path, os.X_OK) and os.path.getsize(path) > most_bytes:
+            yield f"{shown(path)}, which is over the limit on code size,"
+    if constants := config.section("constants").values:
+        used = re.compile(rf"\{{\{{({'|'.join(map(re.escape, constants))})[.}}]".encode())
+        for file in layouts.files_under(top):
+            is_filled = re.match(r"(in|out)put_validator|submissions/|data/.*\.yaml", file)
+            if is_filled and used.search(read_clean(os.path.join(top, file))):
+                yield f"filling in constants, as {file} needs,"
+
+
+def output_validators(top: str, config: Document, is_legacy: bool, kinds: set[str]) -> Command:
+    is_needed = bool(kinds & {"custom", "interactive"})
+    if is_legacy and not is_needed:
+        return ()
+    found = programs_in(top, "output_validators")
+    if inside := listing(os.path.join(top, "output_validator")):
+        is_wrapped = len(inside) == 1 and inside[0].is_dir()  # as in draft packages
+        found = (inside[0].path if is_wrapped else os.path.join(top, "output_validator"),)
+    if is_needed and not found:
+        raise config.error("it calls for an output validator, and the package holds none")
+    if "interactive" in kinds and len(found) > 1:
+        raise config.error("a dialogue with several output validators is not supported")
+    return found
+
+
+def time_limit(top: str, limits: Document) -> float | None:
+    if "time_limit" in limits.values:
+        return limits.number("time_limit", 1)
+    for name, pattern in (
+        (".timelimit", r"(\S+)"),
+        ("domjudge-problem.ini", r"timelimit\s*=\W*([\d.]+)"),
+    ):
+        path = os.path.join(top, name)
+        if os.path.isfile(path) and (match := re.search(pattern.encode(), read_clean(path))):
+            return Document(path, {"it": as_number(match[1].decode("latin-1"))}).number("it", 1)
+    return None
+
+
+def is_python2(path: str) -> bool:
+    if suffix(path) != ".py" or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return bool(re.match(rb"#!.*python2", file.readline(200)))
