@@ -37,30 +37,25 @@ class Ending(NamedTuple):
         cls, program: Program, job: Job, run: Run, success: int = 0, said: bytes = b""
     ) -> "Ending":
         run = run._replace(stderr=run.stderr and re.sub(COLOUR, b"", run.stderr))
-        failure = (
-            program.failure(run, job.limits)
-            if run.status != success
-            else run.broken_limit(job.limits)
-        )
+        failure = run.broken_limit(job.limits)
+        if run.status != success:
+            failure = program.failure(run, job.limits)
         if failure is None and run.thread_crashed:
             failure = Verdict.RE, "one of its threads crashed"
         elif failure is None and run.status != success:
             failure = Verdict.RE, f"exited with status 0, not {success}"
         if run.disk_was_full and (failure or run.output_mb):
             failure = Verdict.JE, full_disk(run.output)
-        return cls(
-            program, run, failure, (said + run.stderr).decode(errors="surrogateescape").strip()
-        )
+        text = (said + run.stderr).decode(errors="surrogateescape").strip()
+        return cls(program, run, failure, text)
 
     @property
     def is_deliberate(self) -> bool:
         """Whether it chose its exit status: it broke no limit, and did not crash."""
-        is_stopped = self.run.status < 0 or (self.failure and self.failure[0] != Verdict.RE)
-        return not (
-            is_stopped
-            or self.run.thread_crashed
-            or (self.failure and re.search(STACK_TRACE, self.run.stderr))
-        )
+        if self.failure is None:
+            return True
+        has_crashed = self.run.thread_crashed or re.search(STACK_TRACE, self.run.stderr)
+        return self.failure[0] == Verdict.RE and self.run.status >= 0 and not has_crashed
 
     def explanation(self, what: str = "") -> str:
         what = what or f"failed: {self.failure[1] if self.failure else 'for no known reason'}"
@@ -112,9 +107,8 @@ class Crew(NamedTuple):
 
     def generating(self, arguments: tuple[int, ...], quick: bool) -> Job:
         assert self.generator
-        return self.job(
-            self.generator, *map(str, arguments), stdin=os.devnull, output="gen", quick=quick
-        )
+        words = map(str, arguments)
+        return self.job(self.generator, *words, stdin=os.devnull, output="gen", quick=quick)
 
     def generate(self, runner: Runner, *arguments: int, quick: bool = False) -> str:
         assert self.generator
@@ -127,12 +121,11 @@ class Crew(NamedTuple):
         for validator in self.validators:
             flags = case.arguments.get(validator.source, ()) if case else ()
             job = self.job(validator, *flags, stdin=stdin, output="validate", quick=quick)
-            run, success = runner.execute(job), self.problem.helpers.valid_status
-            ending = Ending.of(
-                validator, job, run, success, b"" if run.stderr else opening(run.output)
-            )
+            run = runner.execute(job)
+            said = b"" if run.stderr else opening(run.output)
+            ending = Ending.of(validator, job, run, self.problem.helpers.valid_status, said)
             if ending.failure:
-                rejects = ending.failure[0] == Verdict.RE  # an assert is a fine way to
+                rejects = ending.failure[0] == Verdict.RE  # even by a crash: an assert is usual
                 raise HelperFailed(ending.explanation("rejects the input" * rejects))
 
     def answer(self, runner: Runner, stdin: str, quick: bool = False) -> str:
@@ -149,23 +142,19 @@ class Crew(NamedTuple):
         return Case("generated", stdin, self.answer(runner, stdin, quick))
 
     def case_for_seed(self, runner: Runner, seed: int, quick: bool) -> Case:
-        case = quick and self.in_one_go(
-            runner, runner.spare("gen"), self.generating((seed,), quick)
-        )
+        generating = self.generating((seed,), quick)
+        case = quick and self.in_one_go(runner, runner.spare("gen"), generating)
         if case and (self.problem.settings.raw or casefile.is_clean(case.input)):
             return case
         return self.case(runner, self.generate(runner, seed, quick=quick), quick)
 
     def in_one_go(self, runner: Runner, stdin: str, *first: Job) -> Case | None:
-        steps = {f"validate{n}": each for n, each in enumerate(self.validators)} | {
-            "brute": self.brute
-        }
-        jobs = [*first]
-        jobs += [
-            self.job(each, stdin=stdin, output=name, quick=True)
-            for name, each in steps.items()
-            if each
-        ]
+        """Any first job, the validators and the brute force, if the runner can chain them."""
+        jobs = list(first)
+        for number, validator in enumerate(self.validators):
+            jobs.append(self.job(validator, stdin=stdin, output=f"validate{number}", quick=True))
+        if self.brute:
+            jobs.append(self.job(self.brute, stdin=stdin, output="brute", quick=True))
         run = runner.together(jobs) if jobs and not self.problem.helpers.valid_status else None
         if run and (run.failure(jobs[0].limits) or run.thread_crashed or run.disk_was_full):
             raise HelperFailed("a helper failed in a quick run; an ordinary one will say which")

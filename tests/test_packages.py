@@ -303,7 +303,7 @@ def test_the_users_own_cases_beside_a_package_are_judged_too(repo):
     kattis(
         repo,
         "validator_flags: float_tolerance 1",
-        **{"mine.in": "", "mine.out": "9", "attachments/a.in": ""},
+        **{"mine.in": "", "mine.out": "1", "attachments/a.in": ""},
     )
     assert verdicts(repo, "print(3.5)") == ["AC", "WA"]
     (repo.root / "p/problem.yaml").unlink()

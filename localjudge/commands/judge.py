@@ -7,7 +7,7 @@ from localjudge import __version__, find
 from localjudge.commands import options
 from localjudge.commands.options import Arguments, Parser
 from localjudge.errors import JudgeError, near_miss
-from localjudge.model import Case, Omission, Problem, Result, Verdict
+from localjudge.model import Case, Omission, Problem, Result, Task, Verdict
 from localjudge.pool import Pool
 from localjudge.programs import Workshop, helpers_of, solutions_of
 from localjudge.report import omissions
@@ -80,28 +80,27 @@ def plan_for(selection: find.Selection, pattern: str | None) -> Plan:
     return Plan(entries, left_out)
 
 
+def built_tasks(pool: Pool, entries: list[Entry]) -> list[Task]:
+    workshop, wanted = Workshop(screen.progress), []
+    for problem, solution, _ in entries:
+        wanted += helpers_of(problem) + solutions_of(problem, [solution])
+    workshop.prepare(pool, wanted)
+    tasks = [task for entry in entries for task in tasks_for(*entry, workshop=workshop)]
+    faults = {task.program.fault for task in tasks}
+    if all(fault and fault[0] == Verdict.JE for fault in faults):  # there is nothing to start on
+        raise JudgeError("\n".join(sorted(fault[1] for fault in faults if fault)))
+    return tasks
+
+
 def judge_all(
     plan: Plan, root: str, arguments: Arguments, tick: Callable[[], None] = lambda: None
 ) -> list[Result]:
-    workshop, stopwatch, results = Workshop(screen.progress), Stopwatch(), []
+    stopwatch, results = Stopwatch(), []
     problems = {entry.problem.folder: entry.problem for entry in plan.entries}.values()
-    wanted = [each for problem in problems for each in helpers_of(problem)]
-    wanted += [
-        each for entry in plan.entries for each in solutions_of(entry.problem, [entry.solution])
-    ]
+    repeated = options.repeated(arguments)
     with Pool(arguments.jobs, tick) as pool:
-        workshop.prepare(pool, wanted)
-        tasks = [task for entry in plan.entries for task in tasks_for(*entry, workshop=workshop)]
-        faults = [task.program.fault for task in tasks]
-        if all(
-            fault and fault[0] == Verdict.JE for fault in faults
-        ):  # there is nothing to start on
-            raise JudgeError("\n".join({fault[1]: None for fault in faults if fault}))
-        report = (
-            None
-            if arguments.json
-            else TextReport(tasks, arguments.verbose, options.repeated(arguments))
-        )
+        tasks = built_tasks(pool, plan.entries)
+        report = None if arguments.json else TextReport(tasks, arguments.verbose, repeated)
         for result in pool.map(stopwatch.judge, tasks):
             results.append(result)
             if report:

@@ -36,11 +36,8 @@ def main(arguments: Arguments, home: str | None) -> int:
             raise
         problem = find.without_cases(request, stray.path)
     stored = single.named_case(problem, arguments.case) if arguments.case else None
-    if (
-        name is not None
-        and not only_lacks_answer(problem, name, stored)
-        and (reason := saving.objection(problem, name))
-    ):
+    is_new = name is not None and not only_lacks_answer(problem, name, stored)
+    if is_new and (reason := saving.objection(problem, name)):
         raise JudgeError(reason)
     helpers = problem.helpers._replace(generator="") if name else Helpers()
     with Pool(arguments.jobs) as pool:
@@ -75,13 +72,8 @@ def main(arguments: Arguments, home: str | None) -> int:
 
 
 def only_lacks_answer(problem: Problem, name: str, case: Case | None) -> bool:
-    return bool(
-        problem.new_case
-        and case
-        and case.name == name
-        and not case.answer
-        and any(each.input == case.input and each.name == name for each in problem.cases)
-    )
+    lacking = {(each.name, each.input) for each in problem.cases if not each.answer}
+    return bool(problem.new_case and case and (name, case.input) in lacking)
 
 
 def saved(runner: Runner, crew: Crew, result: Result, stdin: str, name: str) -> str:
@@ -89,10 +81,8 @@ def saved(runner: Runner, crew: Crew, result: Result, stdin: str, name: str) -> 
     problem, task = crew.problem, result.task
     crew.validate(runner, stdin)
     if crew.brute:
-        answer, whose = (
-            crew.answer(runner, stdin),
-            f"the answer of {shown(crew.brute.source)}, the brute force",
-        )
+        answer = crew.answer(runner, stdin)
+        whose = f"the answer of {shown(crew.brute.source)}, the brute force"
     elif task.interactor:
         answer, whose = "", "no answer, as the interactor judges it"
     elif result.run and result.verdict == Verdict.AC and not result.run.thread_crashed:

@@ -39,9 +39,8 @@ class Archive:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.testdata, self.solutions = (
-            os.path.join(root, top) for top in ("testdata", "solutions")
-        )
+        self.testdata = os.path.join(root, "testdata")
+        self.solutions = os.path.join(root, "solutions")
         self.languages = languages.load(root)
         self.suffixes = languages.by_suffix(self.languages).keys()
         self.omissions: list[Omission] = []
@@ -85,15 +84,18 @@ class Archive:
             name = name.rpartition("_")[0]
         return posixpath.join(parent, name) if name else None
 
-    def solutions_of(self, name: str) -> list[str]:
+    def starting_with(self, name: str) -> list[str]:
+        """The paths of the files in solutions/ whose names start with this one."""
         parent, last = posixpath.split(name)
         files = [
-            file for file in self.listing(self.solutions, parent).files if file.startswith(last)
+            each for each in self.listing(self.solutions, parent).files if each.startswith(last)
         ]
-        own = (file for file in files if self.is_source(file) and self.owner(parent, file) == name)
-        return [
-            path_of(self.solutions, f"{parent}/{file}") for file in sorted(own, key=natural_order)
-        ]
+        folder = path_of(self.solutions, parent)
+        return [os.path.join(folder, file) for file in sorted(files, key=natural_order)]
+
+    def solutions_of(self, name: str) -> list[str]:
+        sources = filter(self.is_source, self.starting_with(name))
+        return [path for path in sources if self.owner(posixpath.dirname(name), path) == name]
 
     def files_below(self, name: str, is_library: bool = False) -> Iterator[tuple[str, str, bool]]:
         """Each file in solutions/<name> or deeper: its parent, its name, and if it is a library."""
@@ -160,11 +162,10 @@ class Archive:
     def under(self, name: str) -> list[Pick]:
         """Every problem at or below a name. What has no place among them becomes an omission."""
         solved = {name: own} if name and (own := self.solutions_of(name)) else {}
-        parent, last = posixpath.split(name)
-        beside = sorted(
-            file for file in self.listing(self.solutions, parent).files if file.startswith(last)
-        )
-        foreign = [(parent, file, False) for file in beside if name and not self.is_source(file)]
+        beside = map(os.path.basename, self.starting_with(name) if name else [])
+        foreign = [
+            (posixpath.dirname(name), file, False) for file in beside if not self.is_source(file)
+        ]
         for parent, file, is_library in [*foreign, *self.files_below(name)]:
             owner, path = self.owner(parent, file), path_of(self.solutions, f"{parent}/{file}")
             if self.is_source(file) and owner:
@@ -195,12 +196,8 @@ class Archive:
         return last in folders or f"{last}.zip" in files or bool(self.with_stem(name))
 
     def with_stem(self, name: str) -> list[str]:
-        parent, last = posixpath.split(name)
-        files = sorted(
-            file for file in self.listing(self.solutions, parent).files if file.startswith(last)
-        )
-        files = [file for file in files if stem(file) == last and self.is_source(file)]
-        return [path_of(self.solutions, f"{parent}/{file}") for file in files]
+        sources = filter(self.is_source, self.starting_with(name))
+        return [path for path in sources if stem(path) == posixpath.basename(name)]
 
     def has_place(self, folder: str) -> bool:
         """Whether a folder means something in the repository, and so is not a program."""
@@ -256,9 +253,8 @@ class Archive:
         elsewhere = [each for each in known if posixpath.basename(each) == name]
         if elsewhere:
             return f"; did you mean '{elsewhere[0]}'?"
-        return near_miss(os.path.splitext(name)[0], [*known, *commands.NAMES]) or near_miss(
-            stem(name), known
-        )
+        hint = near_miss(os.path.splitext(name)[0], [*known, *commands.NAMES])
+        return hint or near_miss(stem(name), known)
 
 
 class Stray(JudgeError):

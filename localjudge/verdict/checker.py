@@ -11,10 +11,10 @@ from localjudge.run.runner import Runner
 ACCEPTS = {"testlib": 0, "kattis": 42}
 REJECTS = {"testlib": (1, 2), "kattis": (43,)}
 JURY_FAULT = 3  # testlib's
-# Some builds of testlib give these two rejections a status of their own.
-OTHER_REJECTIONS = {4: "wrong output format", 8: "unexpected eof"}
-# A partial score's status is the score itself, so only these words tell it from a verdict.
-SCORES = rb"(?m)^(partially correct|points [-0-9])"
+# In testlib a partial score's status is the score itself, so only words tell it from a verdict.
+SCORE = r"(?m)partially correct|^points [-0-9]"
+# A score of 0; and two rejections to which some builds give a status of their own.
+OTHER_REJECTIONS = {0: "partially correct", 4: "^wrong output format", 8: "^unexpected eof"}
 FEEDBACK = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 
 
@@ -42,38 +42,33 @@ def kattis_arguments(task: Task, given: str, answer: str, feedback: str) -> tupl
 
 def ruling(task: Task, program: Program, job: Job, run: Run, feedback: str = "") -> Finding | None:
     """Nothing, if it accepts."""
-    style, role = (
-        task.problem.settings.checker_style,
-        "interactor" if program is task.interactor else "checker",
-    )
+    style = task.problem.settings.checker_style
+    role = "interactor" if program is task.interactor else "checker"
     notes = [run.output, *(os.path.join(feedback, name) for name in FEEDBACK if feedback)]
-    said = b"".join(map(opening if role == "checker" else ending_of, filter(os.path.isfile, notes)))
+    read = closing if program is task.interactor else opening
+    said = b"".join(map(read, filter(os.path.isfile, notes)))
     ending = Ending.of(program, job, run, ACCEPTS[style], said)
-    if ending.is_deliberate and style == "testlib" and re.search(SCORES, ending.run.stderr):
-        if run.status == 0 and ending.said.startswith("partially"):
-            return Verdict.WA, ending.said
-        if run.status:
-            return Verdict.JE, f"the {role} " + ending.explanation(
-                "gave a partial score, and scoring is not supported"
-            )
+
+    def fault(what: str) -> Finding:
+        return Verdict.JE, f"the {role} {ending.explanation(what)}"
+
     if feedback and os.path.exists(os.path.join(feedback, "nextpass.in")):
-        return Verdict.JE, f"the {role} " + ending.explanation(
-            "asks for another pass; multi-pass is not supported"
-        )
+        return fault("asks for another pass, and multi-pass is not supported")
+    if ending.is_deliberate and style == "testlib":
+        if run.status and re.search(SCORE, ending.said):
+            return fault("gave a partial score, and scoring is not supported")
+        if re.search(OTHER_REJECTIONS.get(run.status, "(?!)"), ending.said):
+            return Verdict.WA, ending.said
     if ending.failure is None:
         return None
-    rejects = run.status in REJECTS[style] or (
-        style == "testlib" and ending.said.startswith(OTHER_REJECTIONS.get(run.status, ()))
-    )
-    if ending.is_deliberate and rejects:
+    if ending.is_deliberate and run.status in REJECTS[style]:
         return Verdict.WA, ending.said or f"the {role} rejected the output"
-    hint = "; a checker in Kattis's style needs checker_style" * (
-        run.status in (42, 43) and style == "testlib"
-    )
-    return Verdict.JE, f"the {role} " + ending.explanation(f"failed: {ending.failure[1]}{hint}")
+    if run.status in (42, 43) and style == "testlib":
+        return fault(f"{ending.failure[1]}; if it is in Kattis's style, set checker_style")
+    return fault(f"failed: {ending.failure[1]}")
 
 
-def ending_of(path: str) -> bytes:
+def closing(path: str) -> bytes:
     """An interactor logs as it goes, so its reason comes last."""
     with open(path, "rb") as file:
         file.seek(max(0, os.path.getsize(path) - 1024))

@@ -19,10 +19,7 @@ def judge(runner: Runner, task: Task, stdin: str, answer: str, explain: bool) ->
     def play(record: int) -> Result:
         result = perform(runner, task, stdin, answer, record)
         # A testlib interactor may only take down the replies, for a comparison to judge.
-        is_written = (
-            result.run and answer and os.path.getsize(answer) and os.path.getsize(result.run.output)
-        )
-        if task.checkers or is_written:
+        if task.checkers or (result.run and is_filled(answer) and is_filled(result.run.output)):
             return check(runner, result, stdin, answer)._replace(speeches=result.speeches)
         return result
 
@@ -34,6 +31,10 @@ def judge(runner: Runner, task: Task, stdin: str, answer: str, explain: bool) ->
             return replay
     note = "this does not always repeat, so the dialogue could not be recorded"
     return result._replace(message=f"{result.message}\n{note}")
+
+
+def is_filled(path: str) -> bool:
+    return bool(path and os.path.getsize(path))
 
 
 def perform(
