@@ -44,9 +44,8 @@ def objection(archive: Archive, name: str, others: Sequence[str] = ()) -> str | 
     if last.lower() in {module.lower() for module in (*sys.stdlib_module_names, *OTHER_MODULES)}:
         return f"solutions/{name}.py would shadow the standard library's module of that name"
     for other in others:
-        if f"{other}/".lower().startswith(f"{name}/".lower()) or name.lower().startswith(
-            f"{other}/".lower()
-        ):
+        shorter, longer = sorted([f"{name}/".lower(), f"{other}/".lower()], key=len)
+        if longer.startswith(shorter):
             return f"'{name}' and '{other}' cannot both be problems"
     if parent and os.path.isdir(path_of(archive.testdata, steps[0])):
         host = archive.problem_round(parent)
@@ -116,10 +115,7 @@ def starting_point(
             ) from None
     # Percent-encoding keeps the file ASCII, and leaves nothing that could end its comment.
     name, source = (quote(text, " :/?&=%#+,", errors="replace") for text in (name, keys.source))
-    is_ours = f"{chosen.name}.txt" in os.listdir(TEMPLATES) and chosen.name not in (
-        "problem",
-        "interactor",
-    )
+    is_ours = os.path.exists(os.path.join(TEMPLATES, f"{chosen.name}.txt"))
     text = filled(chosen.name, name=name, source=source) if is_ours else ""
     return chosen.suffixes[0], text.replace(": \n", ":\n").encode()
 
@@ -130,11 +126,8 @@ def described_problems(archive: Archive, name: str = "") -> Iterator[tuple[str, 
     if "problem.toml" in files:
         with suppress(JudgeError, OSError):  # another problem's mistake is no reason to refuse one
             keys = settings.read_toml(path_of(archive.testdata, f"{name}/problem.toml"))
-            yield (
-                path_of(archive.testdata, name),
-                str(keys.get("source", "")),
-                str(keys.get("title", "")),
-            )
+            source, title = (str(keys.get(key, "")) for key in ("source", "title"))
+            yield path_of(archive.testdata, name), source, title
     for folder in sorted(folders):
         yield from described_problems(archive, posixpath.join(name, folder))
 

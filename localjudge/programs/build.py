@@ -58,11 +58,8 @@ class Build:
     def run(self, runner: Runner) -> Program:
         started, folder = time.time(), cache.new_folder(self.key)
         try:
-            uses = (
-                self.scripts(runner, folder)
-                if self.language is SCRIPTS
-                else self.compile(runner, folder)
-            )
+            make = self.scripts if self.language is SCRIPTS else self.compile
+            uses = make(runner, folder)
             # What was edited meanwhile may or may not be in this build, so then it is not kept.
             if self.key == self.current_key() and all(is_older(path, started) for path in uses):
                 cache.publish(self.key, folder, self.base, uses)

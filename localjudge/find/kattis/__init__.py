@@ -4,29 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from localjudge import settings as settings
 from localjudge.casefile import read_clean
-from localjudge.errors import JudgeError as JudgeError
 from localjudge.find import layouts
 from localjudge.find.kattis import submissions
 from localjudge.find.kattis.files import Document, as_number, programs_in
 from localjudge.find.kattis.groups import Groups, comparison
 from localjudge.model import ACCEPTED, Command, Helpers, Problem, Timing
-from localjudge.model import Case as Case
-from localjudge.paths import (
-    ancestors as ancestors,
-)
-from localjudge.paths import (
-    below as below,
-)
-from localjudge.paths import (
-    listing,
-    shown,
-    suffix,
-)
-from localjudge.paths import (
-    stem as stem,
-)
+from localjudge.paths import listing, shown, suffix
 
 LEGACY = ("legacy", "legacy-icpc")
 CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft")
