@@ -124,6 +124,13 @@ def test_a_pass_near_a_limit_is_left_to_a_fresh_process(repo, runner, source, li
     assert outcome(runner, script, True, limits) == (0, b"False\n")
 
 
+def test_a_thread_that_is_left_running_is_left_to_a_fresh_process(repo, runner):
+    daemon = (
+        "import threading, time; threading.Thread(None, time.sleep, args=[9], daemon=True).start()"
+    )
+    assert outcome(runner, repo.solution(f"{daemon}; print({IS_FORK})"), True) == (0, b"False\n")
+
+
 def test_a_small_stack_holds_for_the_threads_of_a_fork(repo, runner):
     script = repo.solution("""
         import sys, threading

@@ -90,10 +90,14 @@ def test_the_big_header_is_precompiled_once(repo, cache):
     repo.judge("new", "big", "--language", "cpp")
     repo.case("big/sample", "1\n", "")
     repo.write("solutions/big_twice.cpp", "#include <bits/stdc++.h>\n" * 2 + "#error")
-    template, broken = repo.results("big")
+    repo.write(
+        "solutions/big_tuned.cpp", '#pragma GCC target("")\n#include <bits/stdc++.h>\n#error'
+    )
+    template, tuned, broken = repo.results("big")
     (header,) = cache.glob("*/bits/stdc++.h.gch")
     assert template["verdict"] == "RE"
     assert f"! {header}" in broken["message"]  # how -H says that it was used
+    assert str(header.parent) not in tuned["message"]
     assert "No such file" not in broken["message"]
 
 

@@ -4,14 +4,16 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 from support import ADD, BURN, JUDGE, busy_cores, flat, is_running, needs, wait_for
 
+from localjudge import find
 from localjudge.run import tree
 from localjudge.run.runner import Limits, Runner
+from localjudge.verdict import judge, tasks_for
 
 LIMITS = Limits(1, 64, 64)
 HOLD = "import time; held = b'x' * ({} << 20); time.sleep({})"
@@ -389,6 +391,16 @@ class TestWithoutProc:
         limits = Limits(9, 64, 64)
         large = run(HOLD.format(100, 0.1), limits)
         assert (large.status, large.failure(limits)[0]) == (0, "MLE")
+
+    @pytest.mark.parametrize(("pause", "verdict"), [(0.6, "AC"), (9, "TLE")])
+    def test_a_dialogues_wall_time_counts_by_half(self, repo, tmp_path, pause, verdict):
+        repo.write("talk.py", f"import time; time.sleep({pause}); print(1, 2, flush=True); input()")
+        repo.solution(ADD)
+        keys = {"interactor": str(repo.root / "talk.py"), "time_limit": 0.5}
+        (problem,) = find.problems(find.Request(str(repo.root), "add", None, keys))
+        with closing(Runner(str(tmp_path))) as runner:
+            (task,) = tasks_for(problem, problem.solutions[0], problem.cases)
+            assert judge(runner, task, explain=False).verdict == verdict
 
     def test_output_is_limited(self, run):
         limits = Limits(9, 64, 1)
