@@ -147,3 +147,9 @@ def test_other_languages_get_all_but_the_lines(sized):
     )
     found = json.loads(sized.judge("profile", "add", "--json").stdout)
     assert (found["verdict"], found["is_forecast"], found["hot_lines"]) == ("TLE", False, [])
+
+
+@needs("pypy3")
+def test_a_pypy_solutions_lines_are_found_too(repo):
+    found = profile(repo, SEEN, "--python", "pypy3", "--time-limit", "0.5", "--memory-limit", "256")
+    assert (found["verdict"], found["hot_lines"][0]["line"]) == ("TLE", 4)

@@ -6,7 +6,7 @@ from statistics import linear_regression
 from typing import NamedTuple
 
 FEWEST_POINTS = 3
-SPAN = 30  # costs this many times below the largest say more about start-up than about growth
+SPAN = 15  # costs this many times below the largest say more about start-up than about growth
 MOST_SCATTER = math.log(1.5)
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ SMALLEST = 4
 SEEDS = (1, 2, 3)  # all are tried at the largest size, and the first at the others
 BUDGET = 11  # time limits, within which any run that only sharpens the figures must end
 LEAST_BUDGET_SECONDS = 3
-MOST_ROUNDS = 9
+MOST_FILLED_IN, MOST_ROUNDS = 6, 11
 NEGLIGIBLE_SECONDS = 0.003
 
 
@@ -90,39 +91,34 @@ class Ladder:
         """Double the size; while start-up is all that shows, quadruple it."""
         halvings = max(0, (self.largest // SMALLEST).bit_length() - 1)
         while self.passes(size := self.largest >> halvings) and halvings:
-            start_up = min(rung.seconds for rung in self.rungs.values())
-            is_negligible = self.rungs[size].seconds - start_up < max(
-                NEGLIGIBLE_SECONDS, start_up / 3
-            )
-            halvings = max(0, halvings - 1 - is_negligible)
+            nets, noise = self.nets()
+            halvings = max(0, halvings - 1 - (nets[size] < noise))
         for seed in SEEDS[1:]:
             if not self.sizes(passed=False):
                 self.passes(self.largest, seed)
         self.refuse_a_deaf_generator()
 
+    def nets(self) -> tuple[dict[int, float], float]:
+        """Each passing size's time with start-up taken off, and how much of that may be noise."""
+        start_up = min(rung.seconds for rung in self.rungs.values())
+        nets = {size: self.rungs[size].seconds - start_up for size in self.sizes(passed=True)}
+        return nets, max(NEGLIGIBLE_SECONDS, start_up / 3)
+
     def sharpen(self) -> None:
-        """Fill in the sizes that tell most about growth."""
-        for _ in range(3):  # close in on the failure
-            passing, failing = self.sizes(passed=True), self.sizes(passed=False)
-            if (
-                passing
-                and failing
-                and self.rungs[passing[-1]].seconds < self.limit / 2
-                and self.has_time()
-            ):
-                middle = math.isqrt(passing[-1] * failing[0])
-                if middle not in self.rungs:
-                    self.passes(middle)
-        if not (passing := self.sizes(passed=True)):
-            return
-        for step in 2, 1, 4, 3:
-            size = round(passing[-1] / 2 ** (step / 2))
-            if (
-                size > passing[0]
-                and all(abs(size - other) > size / 20 for other in self.rungs)
-                and self.has_time()
-            ):
-                self.passes(size)
+        """Put a size in the middle of each step over which the time leaps."""
+        for _ in range(MOST_FILLED_IN):
+            nets, noise = self.nets()
+            nets |= dict.fromkeys(self.sizes(passed=False)[:1], self.limit)
+            leaps = [
+                (nets[high] / max(noise, nets[low]), math.isqrt(low * high))
+                for low, high in pairwise(sorted(nets))
+                if math.isqrt(low * high) not in self.rungs
+            ]
+            leap, middle = max(leaps, default=(0, 0))
+            is_sparse = sum(net > noise for net in nets.values()) < 5
+            if leap < (1.5 if is_sparse else 5) or not self.has_time():
+                return
+            self.passes(middle)
 
     def steady_seconds(self) -> dict[int, float]:
         """The time at a few telling sizes, the smallest among them.
@@ -143,18 +139,13 @@ class Ladder:
         return {size: median(each) * median(paces) for size, each in zip(sizes, zip(*shares))}
 
     def telling_sizes(self) -> list[int]:
-        """From the largest that passed down, each taking clearly less time than the last."""
-        passing, chosen = self.sizes(passed=True), list[int]()
-        start_up = min(rung.seconds for rung in self.rungs.values())
-        for size in reversed(passing[1:]):
-            net, last = (
-                self.rungs[each].seconds - start_up for each in (size, [size, *chosen][-1])
-            )
-            if not chosen or (
-                len(chosen) < 5 and (net * 1.6 <= last or size * 2 <= chosen[-1] + 1)
-            ):
-                chosen.append(size)
-        return chosen + passing[:1]
+        """The largest few that stand out from start-up, and the smallest."""
+        nets, noise = self.nets()
+        sizes = [size for size, net in nets.items() if net > noise]
+        short = [size for size in sizes if nets[size] < self.limit / 2]
+        if short and nets[short[-1]] > 20 * noise and len(short) >= 4:
+            sizes = short  # they allow more rounds
+        return [*dict.fromkeys([*reversed(sizes[-5:]), *[*nets][:1]])]
 
     def has_time(self, seconds: float = 0) -> bool:
         return time.monotonic() + (seconds or self.limit) < self.deadline

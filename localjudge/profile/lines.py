@@ -3,12 +3,13 @@
 import linecache
 import os
 import re
+import sys
 import time
 from collections import Counter
 from typing import NamedTuple
 
 from localjudge.model import Task
-from localjudge.programs.languages import filled
+from localjudge.programs.languages import literal
 from localjudge.programs.uses import files_used
 from localjudge.run.runner import Runner
 from localjudge.verdict import try_out
@@ -29,7 +30,9 @@ class HotLine(NamedTuple):
 def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine]:
     """None at all, if the solution ends too soon to be sampled."""
     samples, (*python, script) = runner.file("samples"), task.program.command
-    wrapper = filled(("{words}",), {"words": (SAMPLER, samples)}, later=True)
+    if "pypy" in os.path.basename(os.path.realpath(python[0])):  # it knows only the function
+        python = [literal(sys.executable)]
+    wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
     # faulthandler escapes all that is not printable ASCII.
     own = {

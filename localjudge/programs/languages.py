@@ -77,24 +77,28 @@ def by_suffix(languages: Languages) -> dict[str, Language]:
     return {ending: language for language in languages.values() for ending in language.suffixes}
 
 
+def literal(text: str) -> str:
+    """As a word of a Program's command, in which braces have a meaning."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def filled(template: Command, places: Mapping[str, Command], later: bool = False) -> Command:
     """A word that is one placeholder becomes all of its words.
 
     With `later`, the result is again a template, in which only the limits are left open.
     """
 
-    def literal(text: str) -> str:
-        return text.replace("{", "{{").replace("}", "}}") if later else text
+    kept = literal if later else str
 
     def fill(match: re.Match[str]) -> str:
         if later and match[1] in LIMIT_PLACES:
             return match[0]
-        return literal(" ".join(places.get(match[1], [match[0]])))
+        return kept(" ".join(places.get(match[1], [match[0]])))
 
     words: list[str] = []
     for word in template:
         if PLACEHOLDER.fullmatch(word) and word[1:-1] in places:
-            words += map(literal, places[word[1:-1]])
+            words += map(kept, places[word[1:-1]])
         else:
             words.append(re.sub(PLACEHOLDER.pattern + "|[{}]", fill, word))
     return tuple(words)

@@ -98,8 +98,8 @@ def in_words(growth: Growth | NoFit | None) -> str:
         return growth.reason if growth else ""
     if growth.exponent > STEEPEST:
         return "grows faster than n^4, perhaps exponentially"
-    halves = round(growth.exponent * 2) / 2
-    power = halves if abs(halves - growth.exponent) <= 0.2 else round(growth.exponent, 1)
+    whole = round(growth.exponent)
+    power = whole if abs(whole - growth.exponent) <= 0.25 else round(growth.exponent, 1)
     order = "n" if power == 1 else f"n^{power:g}"
     return f"grows as about {order} (fitted: {growth.exponent:.2f}), start-up taken off"
 
