@@ -44,7 +44,7 @@ lint: .venv/ready ## Run ruff on all code, and strict mypy on the source
 		$(BIN)/mypy "$$folder"/*.py || exit 1; \
 	done
 
-bench: .venv/bench/ready ## Measure speed against shell loops and oj; needs cc and GNU time
+bench: .venv/bench/ready ## Measure speed against shell loops and other tools; needs g++ and GNU time
 	$(PYTHON) benchmarks/bench.py .venv/bench $(ONLY)
 
 help: ## List these targets

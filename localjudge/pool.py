@@ -2,12 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cached_property
 from itertools import islice
 from queue import SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from localjudge.run.runner import Runner
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -20,9 +23,14 @@ class Pool:
     def __init__(self, jobs: int, tick: Callable[[], None] = lambda: None) -> None:
         """`tick` is called regularly while results are awaited, and may raise to give up."""
         self.jobs, self.tick = jobs, tick
-        self.executor = ThreadPoolExecutor(jobs)
         self.runners: list[Runner] = []
         self.idle: SimpleQueue[Runner] = SimpleQueue()
+
+    @cached_property
+    def executor(self) -> "ThreadPoolExecutor":
+        from concurrent.futures import ThreadPoolExecutor  # slow, so done while a runner boots
+
+        return ThreadPoolExecutor(self.jobs)
 
     def __enter__(self) -> Self:
         return self
@@ -51,6 +59,8 @@ class Pool:
                     unfinished.add(in_order[-1])
                 if not in_order:
                     return
+                from concurrent.futures import FIRST_COMPLETED, wait
+
                 self.tick()
                 unfinished = wait(unfinished, TICK_SECONDS, FIRST_COMPLETED).not_done
                 while in_order and in_order[0] not in unfinished:

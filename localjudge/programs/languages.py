@@ -9,8 +9,8 @@ from localjudge import settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Command, Language
 from localjudge.paths import suffix
+from localjudge.programs.table import BUILT_IN
 
-BUILT_IN = os.path.join(os.path.dirname(__file__), "languages.toml")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 LIMIT_PLACES = ("memory_mb", "stack_kb", "safe_stack_kb")  # filled in for each run
 PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root")
@@ -26,13 +26,14 @@ Languages = Mapping[str, Language]
 
 def load(root: str) -> Languages:
     table: dict[str, Language] = {}
-    for path in BUILT_IN, os.path.join(root, "languages.toml"):
-        for name, row in settings.read_toml(path).items():
+    path = os.path.join(root, "languages.toml")
+    for rows in BUILT_IN, settings.read_toml(path):
+        for name, row in rows.items():
             origin = f"{path}: [{name}]"
             if not isinstance(row, dict):
                 raise JudgeError(f"{path}: '{name}' must stand under a heading, such as [cpp]")
             values = {key: value_of(key, value, origin, root) for key, value in row.items()}
-            if path != BUILT_IN and name not in table and not {"suffixes", "run"} <= row.keys():
+            if name not in BUILT_IN and not {"suffixes", "run"} <= row.keys():
                 raise JudgeError(
                     f"{origin} is new, and needs suffixes and run{near_miss(name, table)}"
                 )

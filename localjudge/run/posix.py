@@ -69,6 +69,7 @@ class Backend:
         self.launchers: dict[str, Launcher] = {}
         self.lock = threading.Lock()
         self.aborted = False
+        self.launcher("launcher")  # it boots while the caller gets ready
 
     def launcher(self, module: str) -> Launcher:
         with self.lock:

@@ -129,7 +129,7 @@ def run_script(code: CodeType | None, argv: list[bytes], stdout: bytes, is_alone
     sys.path[0] = os.path.dirname(os.path.realpath(code.co_filename))
     script = sys.modules["__main__"] = ModuleType("__main__")
     vars(script).update(__file__=code.co_filename, __builtins__=builtins)
-    original, loaded = sys.stdout, set(sys.modules)
+    original, loaded = sys.stdout, len(sys.modules)
     status: object = 0
     try:
         exec(code, vars(script))
@@ -158,9 +158,10 @@ def flush(*streams: object) -> None:
             stream.flush()  # type: ignore[attr-defined]
 
 
-def is_self_contained(loaded: set[str]) -> bool:
+def is_self_contained(loaded: int) -> bool:
     """No thread is left, and no code came in that we have not read or that has C's buffers."""
-    added = {name.partition(".")[0] for name in sys.modules.keys() - loaded}
+    names = list(sys.modules)[loaded:] if len(sys.modules) > loaded else []  # a copy costs pages
+    added = {name.partition(".")[0] for name in names}
     has_foreign_code = "ctypes" in sys.modules or added - sys.stdlib_module_names
     return not _thread._count() and not has_foreign_code
 
@@ -168,14 +169,16 @@ def is_self_contained(loaded: set[str]) -> bool:
 def finalisers_are_mute(original: object, stdout: bytes) -> bool:
     """We cannot run them in the interpreter's order, but that matters only if they write."""
     size = os.path.getsize(stdout)
-    leftovers = gc.get_objects()
+    objects = gc.get_objects()
+    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    leftovers = [each for each in objects if type(each) in kinds or isinstance(each, _weakref.ref)]
     for leftover in leftovers:
         if isinstance(leftover, IOBase):
             quietly(leftover.flush)
     for leftover in leftovers:
         if isinstance(leftover, _weakref.ref) and leftover.__callback__ is not None:
             quietly(leftover.__callback__, leftover)
-        elif hasattr(type(leftover), "__del__") and not isinstance(leftover, IOBase):
+        elif type(leftover) in kinds and not isinstance(leftover, IOBase):
             quietly(leftover.__del__)
     for leftover in reversed(leftovers):  # last, as the other finalisers may print to these
         if isinstance(leftover, IOBase):
