@@ -1,3 +1,5 @@
+import fcntl
+
 import pytest
 from hypothesis import settings
 from lists import GEN, RIGHT, VALIDATE
@@ -24,3 +26,14 @@ def lists(repo):
         repo.script(f"testdata/add/{script}.py", source)
     repo.case("add/one", "1\n3\n", "3\n")
     return repo
+
+
+@pytest.fixture(autouse=True)
+def share_of_the_cores(request, tmp_path_factory):
+    """A test that loads every core on purpose runs while the other worker waits."""
+    folder = tmp_path_factory.getbasetemp().parent
+    with open(folder / "queue", "a") as queue, open(folder / "cores", "a") as cores:
+        fcntl.flock(queue, fcntl.LOCK_EX)
+        fcntl.flock(cores, fcntl.LOCK_EX if "hogs" in request.keywords else fcntl.LOCK_SH)
+        fcntl.flock(queue, fcntl.LOCK_UN)
+        yield

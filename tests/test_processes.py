@@ -84,11 +84,13 @@ def test_the_cpu_time_of_parallel_children_adds_up(repo):
     ],
     ids=["itself", "in a child", "in many short children"],
 )
+@pytest.mark.hogs
 def test_waiting_for_a_core_does_not_count(repo, source):
     with busy_cores(2, 8):
         assert repo.result_of(source + ADD)["verdict"] == "AC"
 
 
+@pytest.mark.hogs
 def test_waiting_for_the_judge_to_read_stderr_does_not_count(repo):
     starve_the_launcher = "import os; os.setpriority(os.PRIO_PROCESS, os.getppid(), 19)\n"
     flood = "for _ in range(60): os.write(2, b'.' * (1 << 18))\n"
@@ -97,6 +99,7 @@ def test_waiting_for_the_judge_to_read_stderr_does_not_count(repo):
     assert result["verdict"] == "AC"
 
 
+@pytest.mark.hogs
 def test_verdicts_do_not_change_with_more_jobs_than_cores(repo):
     for number in range(9):
         repo.case(f"add/{number}", "2 1\n", "3\n")
