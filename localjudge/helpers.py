@@ -113,7 +113,7 @@ class Crew(NamedTuple):
     def generate(self, runner: Runner, *arguments: int, quick: bool = False) -> str:
         assert self.generator
         path = self.output_of(runner, self.generator, self.generating(arguments, quick))
-        return path if self.problem.settings.raw else runner.normalised(path, "generated")
+        return runner.normalised(path, "generated", self.problem.settings.raw)
 
     def validate(
         self, runner: Runner, stdin: str, case: Case | None = None, quick: bool = False

@@ -246,6 +246,7 @@ class Problem(NamedTuple):
         return self._replace(settings=self.settings._replace(**settings))
 
 
+SCORING_NOTE = "this is a scoring problem, and is judged pass or fail: no score is computed"
 ACCEPTED = (Expectation(permitted=frozenset({Verdict.AC})),)
 
 

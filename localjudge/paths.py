@@ -18,6 +18,11 @@ def listing(folder: str) -> list[os.DirEntry[str]]:
     return sorted(entries(folder), key=lambda entry: natural_order(entry.name))
 
 
+def all_files(folder: str) -> list[str]:
+    """At any depth, hidden ones too."""
+    return [os.path.join(top, name) for top, _, names in os.walk(folder) for name in names]
+
+
 def natural_order(name: str) -> tuple[str, str]:
     """2 before 10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name

@@ -111,8 +111,7 @@ def seconds_of(result: Result) -> float:
 
 
 def clean_input(runner: Runner, task: Task) -> str:
-    path = task.case.input
-    return path if task.problem.settings.raw else runner.normalised(path, "input")
+    return runner.normalised(task.case.input, "input", task.problem.settings.raw)
 
 
 def lines_of(runner: Runner, task: Task, root: str) -> list[HotLine] | None:

@@ -50,7 +50,7 @@ def main(arguments: Arguments, home: str | None) -> int:
 
         def work(runner: Runner, _: None) -> int:
             case = stored or Case("typed", runner.file("typed", typed), "")
-            stdin = case.input if problem.settings.raw else runner.normalised(case.input, "input")
+            stdin = runner.normalised(case.input, "input", problem.settings.raw)
             result = try_out(
                 runner, task._replace(case=case), stdin, MOST_SPEECHES, errors="errors"
             )
@@ -89,7 +89,7 @@ def saved(runner: Runner, crew: Crew, result: Result, stdin: str, name: str) -> 
         answer, whose = result.run.output, "the solution's own answer, which nothing has checked"
     else:
         raise JudgeError("the solution failed and there is no brute force, so there is no answer")
-    data = contents(answer if problem.settings.raw else runner.as_text(answer)) if answer else None
+    data = contents(runner.as_text(answer, problem.settings.raw)) if answer else None
     if only_lacks_answer(problem, name, task.case):
         path = task.case.input
         if data is not None:

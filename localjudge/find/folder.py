@@ -100,8 +100,8 @@ def from_package(archive: Archive, problem: Problem) -> Problem:
     """The problem as its package describes it, if its folder is one, or is the cases of one."""
     for depth, top in enumerate(ancestors(problem.folder)[:5]):
         inner = (below(problem.folder, top) or "").partition("/")[0]
-        is_kattis = os.path.isfile(f"{top}/problem.yaml") and os.path.isdir(f"{top}/data")
-        if (not depth or inner == "data") and is_kattis:
+        may_be_kattis = (not depth or inner == "data") and os.path.isfile(f"{top}/problem.yaml")
+        if may_be_kattis and os.path.isdir(f"{top}/data"):
             from localjudge.find import kattis
 
             archive.consulted.add(os.path.join(top, "problem.yaml"))
@@ -138,15 +138,18 @@ def with_cases(problem: Problem, files: list[str]) -> Problem:
         )
     except JudgeError as error:
         return problem._replace(fault=str(error))
-    seen = ", ".join(files[:6]) + f" and {len(files) - 6} more" * (len(files) > 6)
-    fault = f"no cases in {shown(problem.folder)}: add {layouts.USUAL.example}"
-    fault += f"; it holds {seen or 'no files'}"
     return problem._replace(
         cases=tuple(cases),
-        fault="" if cases else fault,
+        fault="" if cases else no_cases(problem.folder, files),
         omissions=(*problem.omissions, *omissions),
         new_case=(problem.folder, ".out") if layout is layouts.USUAL else None,
     )
+
+
+def no_cases(folder: str, files: list[str]) -> str:
+    seen = ", ".join(files[:6]) + f" and {len(files) - 6} more" * (len(files) > 6)
+    advice = f"add {layouts.USUAL.example}; it holds {seen or 'no files'}"
+    return f"no cases in {shown(folder)}: {advice}"
 
 
 def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Problem:

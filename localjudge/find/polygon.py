@@ -10,6 +10,7 @@ from localjudge.find import layouts
 from localjudge.model import (
     ACCEPTED,
     FAILURES,
+    SCORING_NOTE,
     Case,
     Expectation,
     Helpers,
@@ -145,8 +146,7 @@ def read(top: str, problem: Problem) -> Problem:
             for each in testsets
             if each is not testset
         ),
-        notes=("this is a scoring problem, and is judged pass or fail: no score is computed",)
-        * is_scoring,
+        notes=(SCORING_NOTE,) * is_scoring,
     )
 
 

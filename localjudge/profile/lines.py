@@ -34,9 +34,8 @@ def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine
         python = [literal(sys.executable)]
     wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
-    # faulthandler escapes all that is not printable ASCII.
     own = {
-        "".join(c if " " <= c <= "~" else escaped(c) for c in spelling): path
+        as_dumped(spelling): path
         for path in files_used(task.solution, root)
         for spelling in (path, os.path.realpath(path))
     }
@@ -53,15 +52,10 @@ def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine
     ]
 
 
-def escaped(character: str) -> str:
-    code = ord(character)
-    return (
-        f"\\x{code:02x}"
-        if code <= 0xFF
-        else f"\\u{code:04x}"
-        if code <= 0xFFFF
-        else f"\\U{code:08x}"
-    )
+def as_dumped(path: str) -> str:
+    """faulthandler escapes all that is not printable ASCII."""
+    text = path.encode("ascii", "backslashreplace").decode()
+    return re.sub(r"[^ -~]", lambda control: f"\\x{ord(control[0]):02x}", text)
 
 
 def tally(samples: str, own: dict[str, str]) -> Counter[tuple[str, int]]:

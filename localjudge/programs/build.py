@@ -56,18 +56,16 @@ class Build:
         return entry and self.program(entry)
 
     def run(self, runner: Runner) -> Program:
-        started, folder = time.time(), cache.new_folder(self.key)
+        started = time.time()
+        make = self.scripts if self.language is SCRIPTS else self.compile
         try:
-            make = self.scripts if self.language is SCRIPTS else self.compile
-            uses = make(runner, folder)
-            # What was edited meanwhile may or may not be in this build, so then it is not kept.
-            if self.key == self.current_key() and all(is_older(path, started) for path in uses):
-                cache.publish(self.key, folder, self.base, uses)
-        except BaseException as error:
-            shutil.rmtree(folder, ignore_errors=True)
-            if isinstance(error, Failed):
-                return Program(self.source.path, self.language, fault=(Verdict.CE, str(error)))
-            raise
+            with cache.building(self.key) as folder:
+                uses = make(runner, folder)
+                # What was edited meanwhile may or may not be in this build, so it is not kept.
+                if self.key == self.current_key() and all(is_older(path, started) for path in uses):
+                    cache.publish(self.key, folder, self.base, uses)
+        except Failed as error:
+            return Program(self.source.path, self.language, fault=(Verdict.CE, str(error)))
         return self.program(cache.Entry(folder, uses))
 
     def compile(self, runner: Runner, folder: str) -> tuple[str, ...]:
@@ -104,26 +102,22 @@ class Build:
         if not name or not includes_first(self.source.files[0], name):
             return None
         key = cache.key_of(self.recipe, name)
-        with one_header_at_a_time:
-            if entry := cache.fetch(key, cache.home()):
-                return entry
-            folder = cache.new_folder(key)
-            try:
-                # The stub serves a second #include, and any source that the ready one does not fit.
-                stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
-                os.makedirs(os.path.dirname(stub), exist_ok=True)
-                write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n")
-                write(seed, f"#include <{name}>\n")
-                places = {**self.places_in(folder), "binary": (stub + ".gch",)}
-                places.update(source=(seed,), sources=(seed,))
-                self.call(runner, (*filled(self.language.build, places), "-c"))
-                uses = [path for path in listed_in(places["uses"][0]) if path != seed]
-                cache.publish(key, folder, cache.home(), uses)
-            except BaseException as error:
-                shutil.rmtree(folder, ignore_errors=True)
-                if isinstance(error, Failed):
-                    return None  # the real build will say why, if it matters
-                raise
+        with one_header_at_a_time, suppress(Failed):  # the real build will say why, if it matters
+            return cache.fetch(key, cache.home()) or self.precompile(runner, key, name)
+        return None
+
+    def precompile(self, runner: Runner, key: str, name: str) -> cache.Entry:
+        with cache.building(key) as folder:
+            # The stub serves a second #include, and any source that the ready one does not fit.
+            stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
+            os.makedirs(os.path.dirname(stub), exist_ok=True)
+            write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n")
+            write(seed, f"#include <{name}>\n")
+            places = {**self.places_in(folder), "binary": (stub + ".gch",)}
+            places.update(source=(seed,), sources=(seed,))
+            self.call(runner, (*filled(self.language.build, places), "-c"))
+            uses = [path for path in listed_in(places["uses"][0]) if path != seed]
+            cache.publish(key, folder, cache.home(), uses)
         return cache.Entry(folder, tuple(uses))
 
     def call(self, runner: Runner, command: Command, folder: str = "", copy: str = "") -> None:

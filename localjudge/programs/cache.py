@@ -11,12 +11,12 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from localjudge.errors import JudgeError
-from localjudge.paths import below, entries
+from localjudge.paths import all_files, below, entries
 
 LIMIT_BYTES = 1 << 30
 IN_USE_SECONDS = 600  # another judge may be running what was used so lately
@@ -49,8 +49,7 @@ def key_of(*parts: object) -> str:
 
 
 def sizes(folder: str) -> dict[str, int]:
-    paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
-    return {path.removeprefix(folder): os.lstat(path).st_size for path in paths}
+    return {path.removeprefix(folder): os.lstat(path).st_size for path in all_files(folder)}
 
 
 def fetch(key: str, base: str) -> Entry | None:
@@ -77,6 +76,17 @@ def new_folder(key: str) -> str:
         raise JudgeError(
             f"cannot write to the cache in {home()}: {error.strerror}; XDG_CACHE_HOME moves it"
         ) from None
+
+
+@contextmanager
+def building(key: str) -> Iterator[str]:
+    """A new folder, which is removed if the build fails or is cut short."""
+    folder = new_folder(key)
+    try:
+        yield folder
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 def publish(key: str, folder: str, base: str, uses: Iterable[str]) -> None:

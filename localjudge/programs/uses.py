@@ -4,7 +4,7 @@ import os
 import re
 import sys
 
-from localjudge.paths import ancestors, suffix
+from localjudge.paths import all_files, ancestors, suffix
 
 IMPORT = re.compile(
     r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*|[^;\n#]*)"
@@ -17,7 +17,7 @@ LOADED_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".json", ".h", ".hpp", ".c", ".
 def files_used(source: str, root: str) -> set[str]:
     """The source and all that it may load. A file that is named but missing is listed too."""
     if os.path.isdir(source):
-        return {os.path.join(top, name) for top, _, names in os.walk(source) for name in names}
+        return set(all_files(source))
     home = os.path.dirname(os.path.realpath(source))
     from_environment = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     search = [folder for folder in ancestors(home) if folder == home or folder.startswith(root)]

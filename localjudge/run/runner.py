@@ -153,17 +153,17 @@ class Runner:
         os.rename(path, self.path("collected"))
         return self.spare("collected")
 
-    def normalised(self, path: str, name: str) -> str:
-        """The path itself if the file is clean already; otherwise that of a clean copy."""
-        if casefile.is_clean(path):
+    def normalised(self, path: str, name: str, raw: bool = False) -> str:
+        """The path itself if the file is clean or wanted raw; otherwise that of a clean copy."""
+        if raw or casefile.is_clean(path):
             return path
         with open(self.path(name), "wb") as copy:
             copy.writelines(casefile.clean_chunks(path))
         return self.spare(name)
 
-    def as_text(self, output: str) -> str:
+    def as_text(self, output: str, raw: bool = False) -> str:
         """An output with this system's line ends undone: on Windows, a plain print writes CRLF."""
-        if os.linesep == "\n":
+        if raw or os.linesep == "\n":
             return output
         with open(output, "rb") as original, open(self.path("output-lf"), "wb") as copy:
             copy.writelines(casefile.with_unix_line_ends(casefile.chunks(original)))

@@ -95,9 +95,7 @@ class Trial:
     ) -> Attempt:
         def contents(path: str, most: int = -1) -> bytes:
             """Read now, because the runner's next run reuses the file."""
-            with open(
-                path if self.crew.problem.settings.raw else runner.as_text(path), "rb"
-            ) as file:
+            with open(runner.as_text(path, self.crew.problem.settings.raw), "rb") as file:
                 return file.read(most)
 
         attempt = Attempt(

@@ -76,10 +76,8 @@ def case_files(runner: Runner, case: Case, settings: Settings) -> tuple[str, str
             raise JudgeError(
                 f"the sample is still blank: fill in {shown(case.input)} and its answer"
             )
-        if settings.raw:
-            return case.input, case.answer
-        answer = case.answer and runner.normalised(case.answer, "clean-answer")
-        return runner.normalised(case.input, "clean-in"), answer
+        answer = case.answer and runner.normalised(case.answer, "clean-answer", settings.raw)
+        return runner.normalised(case.input, "clean-in", settings.raw), answer
     except JudgeError as error:
         raise FaultyCase(str(error)) from None
 
@@ -144,7 +142,7 @@ def check(runner: Runner, result: Result, stdin: str, answer: str, quick: bool =
     if run is None or result.verdict != Verdict.AC:
         return result
     settings = task.problem.settings._replace(**task.case.rules)
-    output = run.output if settings.raw else runner.as_text(run.output)
+    output = runner.as_text(run.output, settings.raw)
     if task.checkers:
         finding = checker.ask(runner, task, (stdin, output, answer or runner.file("none")), quick)
         return failed(task, run, *finding) if finding else result

@@ -9,7 +9,7 @@ from localjudge.find import layouts
 from localjudge.find.kattis import submissions
 from localjudge.find.kattis.files import Document, as_number, programs_in
 from localjudge.find.kattis.groups import Groups, comparison
-from localjudge.model import ACCEPTED, Command, Helpers, Problem, Timing
+from localjudge.model import ACCEPTED, SCORING_NOTE, Command, Helpers, Problem, Timing
 from localjudge.paths import listing, shown, suffix
 
 LEGACY = ("legacy", "legacy-icpc")
@@ -51,7 +51,7 @@ def read(top: str, problem: Problem) -> Problem:
     )
     expected, dialects, entry_points, notes = submissions.read(top, is_legacy)
     if kinds & {"scoring", "score"}:
-        notes.append("this is a scoring problem, and is judged pass or fail: no score is computed")
+        notes.append(SCORING_NOTE)
     if config.words("languages") not in ((), ("all",)):
         notes.append(f"the site takes only these languages: {' '.join(config.words('languages'))}")
     programs = [*problem.solutions, *expected, *judges, *validators]

@@ -9,7 +9,7 @@ from localjudge import settings
 from localjudge.find import layouts
 from localjudge.find.kattis.files import Document, as_number
 from localjudge.model import Case, Command, Problem
-from localjudge.paths import ancestors, below, stem
+from localjudge.paths import all_files, ancestors, below, stem
 
 NOT_JUDGED = re.compile(
     r"\.files/|^/?(data/(bad|testing_tool_test)|attachments|generators|submissions|solution"
@@ -88,14 +88,11 @@ class Groups:
                 path, *nearest("input_validator_args", "input_validator_flags")
             )
         is_custom = self.problem.settings.checker or self.problem.settings.interactor
-        files = {name: f"{base}.files/{name}" for name in all_files(f"{base}.files")}
+        files = {
+            os.path.relpath(path, f"{base}.files"): path for path in all_files(f"{base}.files")
+        }
         rules = {} if is_custom else comparison(flags, origin)
         return case._replace(rules=rules, files=files, arguments=arguments)
-
-
-def all_files(folder: str) -> list[str]:
-    paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
-    return [os.path.relpath(path, folder) for path in paths]
 
 
 def flags_for(validator: str, document: Document, key: str) -> Command:
