@@ -65,6 +65,14 @@ def test_a_sub_folder_is_a_problem_only_if_a_solution_maps_to_it(archive):
     ]
 
 
+def test_a_link_to_a_folder_is_followed_unless_it_makes_a_loop(archive):
+    for top in "solutions", "testdata":
+        (archive.root / top / "timus").rename(archive.root / f"{top}-elsewhere")
+        (archive.root / top / "timus").symlink_to(f"../{top}-elsewhere")
+        (archive.root / top / "cf/1/up").symlink_to("..")
+    assert judged(archive) == SOLUTIONS
+
+
 def test_all_that_is_not_judged_is_named_with_a_fix(archive):
     libraries = ["_lib.py", "_tools/a.py", "algo/__init__.py", "algo/deep/b.py", "README.md", "x.h"]
     archive.tree(

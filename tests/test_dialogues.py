@@ -146,6 +146,12 @@ def test_ctrl_c_ends_both_sides(repo):
     assert not any(map(is_running, pids.read_text().split()))
 
 
+@pytest.mark.parametrize("option", ["--input-file", "--output-file"])
+def test_an_interactor_with_a_file_is_refused(guess, option):
+    guess.solution(SEARCH, "guess")
+    assert "an interactor cannot go with" in guess.error("guess", option, "a.txt")
+
+
 class TestFiles:
     READ = "a, b = map(int, open('input.txt').read().split())\n"
 
@@ -178,6 +184,12 @@ class TestFiles:
         assert results["add_pipe"]["message"] == "the output file output.txt is missing"
         assert "it printed to stdout" in results["add_stdout"]["message"]
         assert repo.files() == before
+
+    def test_a_link_is_no_output_file(self, repo):
+        answer = repo.root / "testdata/add/one.out"
+        result = repo.result_of(f"import os; os.symlink({str(answer)!r}, 'output.txt')")
+        assert result["verdict"] == "WA"
+        assert "output.txt is missing" in result["message"]
 
     def test_the_helpers_keep_to_their_streams(self, repo):
         repo.tree(

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -173,6 +174,16 @@ def test_a_source_that_is_edited_during_its_build_is_not_cached_as_the_old_one(r
 
 
 @needs("gcc")
+def test_a_header_that_is_edited_during_a_build_is_not_cached_as_the_new_one(repo, builds):
+    header = repo.write("solutions/n.h", "#define N 4")
+    repo.write("solutions/add.c", '#include "n.h"\n' + THREE)
+    repo.write("hook", f'PATH=${{PATH#*:}} gcc "$@" && sed -i s/4/3/ {header}; exit')
+    assert repo.verdicts() == ["WA"]
+    repo.write("hook", "")
+    assert repo.verdicts() == ["AC"]
+
+
+@needs("gcc")
 def test_ctrl_c_and_two_judges_at_once_leave_no_broken_entry(repo, builds, cache):
     repo.write("solutions/add.c", THREE.replace("N", "3"))
     repo.write("hook", "sleep 50")
@@ -210,6 +221,19 @@ def test_the_cache_drops_what_was_used_longest_ago(repo, cache):
     repo.write("solutions/add.c", THREE.replace("N", "3"))
     assert repo.verdicts() == ["AC"]
     assert [(cache / name).exists() for name in ("old-1", "newer-1")] == [False, True]
+
+
+@needs("gcc")
+def test_a_full_cache_keeps_what_was_used_in_the_last_ten_minutes(repo, cache):
+    minutes = {"idle-1": 11, "in-use-1": 5}
+    for name, age in minutes.items():
+        (cache / name).mkdir(parents=True)
+        with open(cache / name / "main", "w") as sparse:
+            sparse.truncate(1100 << 20)
+        os.utime(cache / name, (time.time() - 60 * age,) * 2)
+    repo.write("solutions/add.c", THREE.replace("N", "3"))
+    assert repo.verdicts() == ["AC"]
+    assert [(cache / name).exists() for name in minutes] == [False, True]
 
 
 def test_languages_toml_adds_a_language_and_a_missing_compiler_is_named(repo):

@@ -140,6 +140,35 @@ def test_a_missing_time_limit_is_derived_and_told(repo):
 
 
 @pytest.mark.parametrize(
+    ("options", "keys"), [(["--time-limit", "0.2"], ""), ([], "time_limit = 0.2")]
+)
+def test_the_users_time_limit_is_not_replaced_by_a_derived_one(repo, options, keys):
+    files = {"submissions/accepted/a.py": ADD, "problem.toml": keys}
+    kattis(repo, "limits: {time_resolution: 9}", **files)
+    repo.solution("import time; time.sleep(2)\n" + ADD)
+    _, report = repo.report("add", "--tests", "p", *options)
+    assert (report["results"][0]["verdict"], report["notes"]) == ("TLE", [])
+
+
+def test_the_users_comparison_overrides_a_packages_key_by_key(repo):
+    kattis(repo, "validator_flags: float_absolute_tolerance 1", **{"data/secret/1.ans": "a 3"})
+    assert verdicts(repo, "print('A\\n3.5')") == ["AC"]
+    assert verdicts(repo, "print('A\\n3.5')", "--compare", "lines") == ["WA"]
+    assert verdicts(repo, "print('A 3.5')", "--compare", "lines") == ["AC"]
+    repo.write("p/problem.toml", "abs_tolerance = 0.1")
+    assert verdicts(repo, "print('A 3.5')") == ["WA"]
+
+
+@pytest.mark.parametrize("validation", ["custom", "custom interactive"])
+def test_a_validator_that_asks_for_another_pass_is_je(repo, validation):
+    again = "import sys; input(); open(sys.argv[3] + 'nextpass.in', 'w'); sys.exit(42)"
+    kattis(repo, f"validation: {validation}", **{"output_validators/v.py": again})
+    result = repo.result_of("print(3)", "add", "--tests", "p")
+    assert result["verdict"] == "JE"
+    assert "multi-pass is not supported" in result["message"]
+
+
+@pytest.mark.parametrize(
     ("config", "files", "phrase"),
     [
         (CURRENT + "type: multi-pass", {}, "a multi-pass problem is not supported"),
@@ -297,6 +326,16 @@ def test_verify_holds_each_solution_to_its_tag(repo, tag, status):
 def test_a_bad_problem_xml_is_refused(repo, edit, phrase):
     repo.solution(ADD)
     assert phrase in repo.error("add", "--tests", polygon(repo, edit=edit))
+
+
+def test_a_grader_is_refused_but_not_a_resource_of_the_checkers(repo):
+    def built_into(asset):
+        file = f'<file path="files/lib.cpp"><assets><asset name="{asset}"/></assets></file>'
+        files = f"<files><resources>{file}</resources></files>"
+        return polygon(repo, edit=("</judging>", "</judging>" + files))
+
+    assert verdicts(repo, ADD, tests=built_into("checker")) == ["AC"]
+    assert "a grader" in repo.error("add", "--tests", built_into("solution"))
 
 
 def test_the_users_own_cases_beside_a_package_are_judged_too(repo):

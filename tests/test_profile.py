@@ -49,6 +49,9 @@ def test_the_fit_takes_start_up_off(exponent):
         ([0.02, 0.5], "too little"),
         ([0.02, 0.021, 0.02, 0.022], "too little"),
         ([0.02, 0.6, 0.1, 0.9, 0.3], "too noisy"),
+        ([0.02, 0.2, 0.9, 0.3, 1.8], "too noisy"),  # it grows, but along no line
+        ([0.02, 0.5, 0.51, 0.52], "too noisy"),  # along a line, but hardly grows
+        ([0.02, 0.12, 0.22, 0.42, 0.02], "too noisy"),  # a good fit, but for the largest size
     ],
 )
 def test_poor_data_is_said_to_be_so(costs, phrase):

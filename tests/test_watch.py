@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 from support import ADD, needs, wait_for
 
@@ -100,3 +103,18 @@ def test_a_folder_is_watched_for_new_problems_and_nothing_else_is_looked_at(repo
         assert "testdata/site/b has no solution" in session.until(IDLE)
         save(repo, "solutions/site/b.py", "print(4)")
         assert "WA  solutions/site/b.py" in session.until(IDLE)
+
+
+def test_a_changed_zip_is_unpacked_again(repo):
+    def download(answer):
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+            archive.writestr("1.in", "1 2")
+            archive.writestr("1.out", answer)
+        save(repo, "tests.zip", data.getvalue())
+
+    repo.solution(ADD)
+    download("3")
+    with repo.start("add", "--tests", "tests.zip", "--watch") as session:
+        assert "1 passed" in session.until(IDLE)
+        download("4")  # of the same size
+        assert "expected '4', got '3'" in session.until(IDLE)
