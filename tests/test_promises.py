@@ -1,10 +1,13 @@
-"""What commit e493259 stored and offered must work in every later release."""
+"""What commits e493259 (format 1) and 9e1e367 (format 2) stored and offered must keep working."""
 
+import io
+import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
-from support import ADD, ROOT
+from support import ADD, ROOT, flat, needs
 
 FORMAT_1 = {
     "solutions/add.py": ADD,
@@ -51,6 +54,227 @@ add solutions/add_slack.py 10 AC
 add solutions/add_slack.py big/deep/x WA
 add_two solutions/add_two.py a AC
 run solutions/run.py a AC"""
+
+
+def zipped(members):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def under(folder, files):
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+ONE = {"a.in": "1 2\n", "a.out": "3\n"}
+LAYOUTS = {
+    "atcoder": ("in/a.txt", "out/a.txt"),
+    "coci": ("x.in.1", "x.out.1"),
+    "ejudge": ("001.dat", "001.ans"),
+    "hackerrank": ("input/input00.txt", "output/output00.txt"),
+    "numbered": ("input1.txt", "output1.txt"),
+    "polygon": ("01", "01.a"),
+    "short": ("in_1.txt", "out_1.txt"),
+    "usaco": ("I.1", "O.1"),
+}
+LANGUAGES = """
+[c]
+flags = "-O0 -DBIAS=0 -I {root}/include"
+
+[shell]
+suffixes = [".sh"]
+copy_as = "main.sh"
+flags = ["-f"]
+build = "cp {flags} {sources} {binary}"
+build_seconds = 30
+version = ["echo", "1.0"]
+precompile = ""
+run = ["sh", "{binary}", "{folder}", "{memory_mb}", "{stack_kb}", "{safe_stack_kb}"]
+out_of_memory = "heap is full"
+spare_memory = 16
+"""
+EVERY_KEY = """
+title = "Ж"
+source = "https://example.com/1"
+time_limit = 2.5
+memory_limit = 99
+output_limit = 1
+stack_limit = 16
+comparison = "tokens"
+ignore_case = true
+abs_tolerance = 0.1
+rel_tolerance = 0.01
+checker = ""
+checker_style = "testlib"
+interactor = ""
+input_file = ""
+output_file = ""
+raw = true
+python = "../../../../bin/python -O"
+python_version = "3.10"
+allowed_imports = ["numpy"]
+ascii_only = false
+max_size = 1000
+template = "../../../start.py"
+"""
+PROBLEM_XML = """<problem><judging input-file="" output-file=""><testset name="tests">
+  <time-limit>5000</time-limit><memory-limit>134217728</memory-limit><test-count>1</test-count>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+</testset></judging><assets>
+  <checker type="testlib"><source path="files/odd.py"/></checker>
+  <solutions><solution tag="wrong-answer"><source path="solutions/even.py"/></solution></solutions>
+</assets></problem>"""
+FORMAT_2 = {
+    "languages.toml": LANGUAGES,
+    "bin/python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n',
+    "include/sum.h": "#define SUM(a, b) (a + b + BIAS)\n",
+    "testdata/start.py": "",
+    "testdata/defaults.toml": "time_limit = 5\nmemory_limit = 80\nabs_tolerance = 0.5",
+    "testdata/site/defaults.toml": "memory_limit = 90\nstack_limit = 8\nignore_case = true",
+    "solutions/_lib.py": "",
+    "solutions/tools/__init__.py": "",
+    "solutions/top.py": "print(3.25)",
+    "solutions/top_far.py": "print(4)",
+    "solutions/top_limits.sh": '[ "$2" = 80 ] && echo 3',
+    **under("testdata/top", ONE),
+    **under(
+        "solutions/site/1",
+        {
+            "a.c": "#include <stdio.h>\n#include <sum.h>\nint main() { int a, b; "
+            'scanf("%d %d", &a, &b); printf("YES %d", SUM(a, b)); }',
+            "a_broken.c": "not a program",
+            "a_hoard.sh": "echo heap is full >&2; exit 1",
+            "a_limits.sh": '[ -f "$1/main.sh" ] && [ "$2 $3 $4" = "90 8192 7168" ] && echo yes 3.2',
+            "b.py": "# Ж\nassert False\nif not __debug__:\n    match open(0, 'rb').read():\n"
+            "        case b'1\\r\\n': print('yes\\n0.05 1005')\n        case _: import numpy",
+            "b_far.py": "print('YES 0.25 1000')",
+            "b_flood.py": "print('x' * (2 << 20))",
+            "b_limits.sh": '[ "$2 $3" = "99 16384" ] && echo YES 0 1000',
+        },
+    ),
+    **under("testdata/site/1/a", {"a.in": "1 2\n", "a.out": "YES 3\n"}),
+    **under(
+        "testdata/site/1/b", {"problem.toml": EVERY_KEY, "a.in": "1\r\n", "a.out": "YES 0 1000"}
+    ),
+    "solutions/site/checked.py": "print(5)",
+    "solutions/site/checked_even.py": "print(4)",
+    **under(
+        "testdata/site/checked",
+        {
+            **ONE,
+            "problem.toml": 'checker = "odd.py"\nchecker_style = "kattis"',
+            "odd.py": "exit(43 - int(input()) % 2)",
+        },
+    ),
+    "solutions/site/files.py": "print(sum(map(int, open('i.txt').read().split())), "
+    "file=open('o.txt', 'w'))",
+    "solutions/site/files_stdout.py": "print(3)",
+    **under(
+        "testdata/site/files",
+        {**ONE, "problem.toml": 'input_file = "i.txt"\noutput_file = "o.txt"'},
+    ),
+    "solutions/site/talk.py": ADD,
+    "solutions/site/talk_zero.py": "input(); print(0)",
+    **under(
+        "testdata/site/talk",
+        {
+            "problem.toml": 'interactor = "talk.py"',
+            "talk.py": "import sys; print(open(sys.argv[1]).read(), flush=True); "
+            "sys.exit(input() != '3')",
+            "a.in": "1 2",
+        },
+    ),
+    "solutions/site/traps.py": ADD,
+    **under(
+        "testdata/site/traps",
+        {
+            **ONE,
+            "problem.toml": "time_limit = 0.5\nmemory_limit = 32",
+            "gen.sh": "echo $5 2",  # the seed follows the four words of `run`
+            "brute.sh": "read a b; echo $((a + b))",
+            "validate.py": "a, b = input().split()",
+            "wrong/zero.py": "print(0)",
+            "wrong/tle/loop.py": "while True: pass",
+            "wrong/mle/hoard.py": "b'x' * (40 << 20)",
+            "wrong/re/crash.py": "1 / 0",
+        },
+    ),
+    **{f"solutions/layouts/{name}.py": ADD for name in (*LAYOUTS, "download", "zip")},
+    **{
+        f"testdata/layouts/{name}/{file}": content
+        for name, files in LAYOUTS.items()
+        for file, content in zip(files, ONE.values())
+    },
+    "testdata/layouts/download/tests.zip": zipped(under("tests", ONE)),
+    "testdata/layouts/zip.zip": zipped({**ONE, "b.in": "1 2", "b.ans": "9"}),
+    "solutions/packages/kattis.py": "print(4.5)",
+    **under(
+        "testdata/packages/kattis",
+        {
+            "problem.yaml": "problem_format_version: 2025-09\nlimits: {time_limit: 5}",
+            "data/sample/1.in": "1 2\n",
+            "data/sample/1.ans": "3\n",
+            "data/secret/1.in": "1 2\n",
+            "data/secret/1.ans": "3\n",
+            "data/secret/test_group.yaml": "output_validator_args: [float_tolerance, '2']",
+            "input_validators/v.py": "exit(42)",
+            "submissions/accepted/add.py": ADD,
+            "submissions/wrong_answer/near.py": "print(3.25)",
+        },
+    ),
+    "solutions/packages/polygon.py": "print(5)",
+    **under(
+        "testdata/packages/polygon",
+        {
+            "problem.xml": PROBLEM_XML,
+            "tests/01": "1 2\r\n",
+            "tests/01.a": "3\r\n",
+            "files/odd.py": "import sys; sys.exit(1 - int(open(sys.argv[2]).read()) % 2)",
+            "solutions/even.py": "print(4)",
+        },
+    ),
+}
+FORMAT_2_AS_RELEASED = """\
+layouts/atcoder solutions/layouts/atcoder.py a AC
+layouts/coci solutions/layouts/coci.py x.1 AC
+layouts/download solutions/layouts/download.py a AC
+layouts/ejudge solutions/layouts/ejudge.py 001 AC
+layouts/hackerrank solutions/layouts/hackerrank.py 00 AC
+layouts/numbered solutions/layouts/numbered.py 1 AC
+layouts/polygon solutions/layouts/polygon.py 01 AC
+layouts/short solutions/layouts/short.py 1 AC
+layouts/usaco solutions/layouts/usaco.py 1 AC
+layouts/zip solutions/layouts/zip.py a AC
+layouts/zip solutions/layouts/zip.py b WA
+packages/kattis solutions/packages/kattis.py data/sample/1 WA
+packages/kattis solutions/packages/kattis.py data/secret/1 AC
+packages/polygon solutions/packages/polygon.py tests/01 AC
+site/1/a solutions/site/1/a.c a AC
+site/1/a solutions/site/1/a_broken.c a CE
+site/1/a solutions/site/1/a_hoard.sh a MLE
+site/1/a solutions/site/1/a_limits.sh a AC
+site/1/b solutions/site/1/b.py a AC
+site/1/b solutions/site/1/b_far.py a WA
+site/1/b solutions/site/1/b_flood.py a OLE
+site/1/b solutions/site/1/b_limits.sh a AC
+site/checked solutions/site/checked.py a AC
+site/checked solutions/site/checked_even.py a WA
+site/files solutions/site/files.py a AC
+site/files solutions/site/files_stdout.py a WA
+site/talk solutions/site/talk.py a AC
+site/talk solutions/site/talk_zero.py a WA
+site/traps solutions/site/traps.py a AC
+top solutions/top.py a AC
+top solutions/top_far.py a WA
+top solutions/top_limits.sh a AC"""
+FORMAT_2_AS_VERIFIED = """\
+problem           inputs       answers      solutions    wrong caught submittable
+site/traps        ok 1/1       ok 1/1       ok 1/1       ok 4/4       ok 1/1
+site/1/b          not checked  not checked  ok 1/1       not checked  ok 1/1
+packages/kattis   ok 2/2       not checked  FAIL 1/2     ok 1/1       ok 1/1
+packages/polygon  not checked  not checked  ok 1/1       ok 1/1       ok 1/1"""
 PROGRAM = """
 import os, sys
 from localjudge import find
@@ -80,6 +304,37 @@ grid, words = wordsearch.parse_puzzle("AB\\n-\\nba")
 print(isinstance(grid, wordsearch.Grid), grid.search(words[0]))
 print(cli.main(["timus1033", "--case", "sample", "--json"], None), callable(entry.main))
 """
+FIELDS = """
+import sys
+from localjudge import find
+from localjudge.pool import Pool
+from localjudge.run.runner import Limits
+from localjudge.settings import Settings
+from localjudge.verdict import judge, tasks_for
+
+(problem,) = find.problems(find.Request(sys.argv[1], "chests", None, {}))
+case, *_ = find.cases(problem.folder)
+(task,) = tasks_for(problem, problem.solutions[0], [case])
+with Pool(1) as pool:
+    (result,) = pool.map(judge, [task])
+
+def lacks(kind, values, names):
+    print(kind, [name for name in names.split() if not all(hasattr(v, name) for v in values)])
+
+lacks("Problem", [problem, task.problem], "name folder settings solutions languages cases fault "
+      "helpers expected omissions notes new_case is_package needs_yaml dialects entry_points "
+      "timing limits")
+lacks("Case", [case, task.case], "name input answer fault rules files arguments")
+lacks("Task", [task, result.task], "problem program case checkers interactor solution command")
+lacks("Result", [result], "task verdict message run difference speeches")
+lacks("Run", [result.run], "status cpu_seconds wall_seconds seconds memory_mb stderr output "
+      "output_mb ending ceiling_mb marks stderr_mb disk_was_full")
+lacks("Settings", [Settings(), problem.settings], "title source time_limit memory_limit "
+      "output_limit comparison ignore_case abs_tolerance rel_tolerance checker raw python "
+      "python_version allowed_imports ascii_only stack_limit template input_file output_file "
+      "interactor checker_style max_size only_ascii_has_case stderr_is_output")
+lacks("Limits", [Limits(1, 64, 64), problem.limits], "seconds memory_mb output_mb stack_mb")
+"""
 
 
 @pytest.fixture
@@ -90,19 +345,47 @@ def stored(repo):
     return repo
 
 
-def test_a_stored_repository_is_judged_the_same(stored):
-    before = stored.files()
-    status, report = stored.report()
-    rows = (
+@pytest.fixture
+def stored_2(repo):
+    shutil.rmtree(repo.root / "testdata")
+    repo.tree(".", FORMAT_2)
+    (repo.root / "bin/python").chmod(0o755)
+    return repo
+
+
+def rows(report):
+    return "\n".join(
         " ".join(each[key] for key in ("problem", "solution", "case", "verdict"))
         for each in report["results"]
     )
-    assert (status, "\n".join(rows)) == (1, AS_RELEASED)
+
+
+def test_a_stored_repository_is_judged_the_same(stored):
+    before = stored.files()
+    status, report = stored.report()
+    assert (status, rows(report)) == (1, AS_RELEASED)
     assert stored.judge("stress", "add", "--cases", "3").returncode == 0
     (stored.root / "solutions/add_slack.py").rename(stored.root / "slack")
     assert stored.judge().returncode == stored.judge("verify").returncode == 0
     (stored.root / "slack").rename(stored.root / "solutions/add_slack.py")
     assert stored.files() == before
+
+
+@needs("gcc")
+def test_a_repository_in_format_2_is_judged_the_same(stored_2):
+    before = stored_2.files()
+    status, report = stored_2.report()
+    assert (status, rows(report), report["not_judged"]) == (1, FORMAT_2_AS_RELEASED, [])
+    assert stored_2.files() == before
+
+
+def test_a_repository_in_format_2_is_verified_the_same(stored_2):
+    before = stored_2.files()
+    done = stored_2.judge("verify", "site/traps", "solutions/site/1/b.py", "packages")
+    table = "\n".join(done.stdout.splitlines()[:5])
+    assert (done.returncode, flat(table)) == (1, flat(FORMAT_2_AS_VERIFIED))
+    assert stored_2.judge("stress", "site/traps", "--cases", "3").returncode == 0
+    assert stored_2.files() == before
 
 
 @pytest.mark.parametrize("arguments", [[], ["--case", "a"], ["--jobs", "1", "--verbose"]])
@@ -126,3 +409,8 @@ def test_the_released_imports_work():
     maze, chests, words, _, status = python(IMPORTS)
     assert (maze, chests, status) == ("72", "['CC.*']", "0 True")
     assert words == "True [('W', [(1, 2), (1, 1)])]"
+
+
+def test_what_the_released_imports_return_has_every_field_that_it_had():
+    kinds = "Problem", "Case", "Task", "Result", "Run", "Settings", "Limits"
+    assert python(FIELDS) == [f"{kind} []" for kind in kinds]
