@@ -1,6 +1,7 @@
 """Read a file as it was meant, whatever BOM, encoding or line ends an editor gave it."""
 
 import codecs
+import os
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -43,6 +44,14 @@ def with_unix_line_ends(stream: Iterator[bytes]) -> Iterator[bytes]:
         held = b"\r" if chunk.endswith(b"\r") else b""
         yield chunk.removesuffix(held).replace(b"\r\n", b"\n")
     yield held
+
+
+def read(path: str, most: int | None = None) -> bytes:
+    """The bytes as they are. A negative `most` takes them from the end."""
+    with open(path, "rb") as file:
+        if most and most < 0:
+            file.seek(max(0, os.path.getsize(path) + most))
+        return file.read(most and abs(most))
 
 
 def read_clean(path: str) -> bytes:

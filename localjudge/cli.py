@@ -5,8 +5,8 @@ import os
 import signal
 from importlib import import_module
 
-from localjudge.commands import NAMES, SHARED
 from localjudge.errors import JudgeError
+from localjudge.model import COMMANDS, SHARED_COMMANDS
 from localjudge.report import terminal
 from localjudge.report.terminal import screen
 
@@ -22,17 +22,16 @@ def dispatch(words: list[str], home: str | None) -> int:
 
 def is_command(words: list[str], home: str | None) -> bool:
     """With no target after it, `run` or `profile` may be the name of a problem."""
-    if not words or words[0] not in SHARED or {"-h", "--help"} & {*words}:
-        return bool(words) and words[0] in NAMES
+    if not words or words[0] not in SHARED_COMMANDS or {"-h", "--help"} & {*words}:
+        return bool(words) and words[0] in COMMANDS
     from localjudge import find
     from localjudge.commands import judge
+    from localjudge.find.archive import Archive
 
     given, unknown = judge.parser().parse_known_intermixed_args(words)
     if unknown or len(given.targets) > 1:
         return True
-    return not os.path.isfile(words[0]) and not find.Archive(find.choose_root([], home)).has_name(
-        words[0]
-    )
+    return not (os.path.isfile(words[0]) or Archive(find.choose_root([], home)).has_name(words[0]))
 
 
 def stop_on_signals() -> None:

@@ -1,21 +1,21 @@
-"""The judge's nouns. Read this first, and then verdict/."""
+"""The judge's nouns. Read this first, and then judging/."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from localjudge.run.order import overrun
 from localjudge.settings import Settings
-
-if TYPE_CHECKING:
-    from localjudge.difference import Difference
 
 Command = tuple[str, ...]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
 # Python, Java and Rust print these when a thread dies, and may still exit with status 0.
 THREAD_CRASHES = ("Exception in thread", "Exception ignored in thread", "panicked at")
+RESERVED_COMMANDS = ("stress", "verify", "new", "listen")
+# A problem could have one of these names before it was a command's, and still may.
+SHARED_COMMANDS = ("run", "profile")
+COMMANDS = RESERVED_COMMANDS + SHARED_COMMANDS
 
 
 class Verdict(StrEnum):
@@ -29,7 +29,7 @@ class Verdict(StrEnum):
     JE = "JE"
 
 
-Finding = tuple[Verdict, str]  # with its reason
+Finding = tuple[Verdict, str]  # a verdict with its reason
 FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE})
 
 
@@ -54,8 +54,8 @@ class Job(NamedTuple):
     stdin: str
     limits: Limits
     output: str = "output"  # stdout's name in the runner's scratch folder
-    quick: bool = False  # may take a short cut, so a failure has to be confirmed without
-    errors: str = ""  # likewise stderr's name, if all of it is wanted
+    warm: bool = False  # may run in a fork of a warm Python, so a failure has to be confirmed
+    errors: str = ""  # stderr's name in the scratch folder, if all of it is wanted
     folder: str = ""  # where to work; by default, in an empty folder
     files: Mapping[str, str] = NOTHING  # copied there first: each name with its source
     output_file: str = ""  # a name there that the output limit covers too
@@ -65,7 +65,7 @@ class Job(NamedTuple):
 
 
 class Run(NamedTuple):
-    """What came of a job."""
+    """What came of a job. Its files are good until the runner writes others of those names."""
 
     status: int  # negative for a signal
     cpu_seconds: float
@@ -73,29 +73,30 @@ class Run(NamedTuple):
     seconds: float  # what the time limit applies to
     memory_mb: float
     stderr: bytes  # only its tail
-    output: str  # a file, good until the runner writes another of that name
+    output: str  # the file that is judged
     output_mb: float
     ending: str = ""  # the status in words, unless it is 0
     ceiling_mb: float = 0  # if set, memory up to here may not be the program's own
-    marks: tuple[str, ...] = ()  # those that showed
+    marks: tuple[str, ...] = ()  # those of the job's that stderr held
     stderr_mb: float = 0
     disk_was_full: bool = False
+    stdout_file: str = ""
+    stderr_file: str = ""
 
     @property
     def thread_crashed(self) -> bool:
         return any(mark in THREAD_CRASHES for mark in self.marks)
 
     def broken_limit(self, limits: Limits) -> Finding | None:
-        allowed = limits.seconds, max(limits.memory_mb, self.ceiling_mb), limits.output_mb
-        match overrun((self.seconds, self.memory_mb, self.output_mb), allowed):
-            case "memory":
-                used = f"used {self.memory_mb:.1f} MB"
-                return Verdict.MLE, f"{used}; the limit is {limits.memory_mb:g} MB"
-            case "output":
-                return Verdict.OLE, f"wrote more than {limits.output_mb:g} MB"
-            case "time":
-                used = f"ran for {self.seconds:.3f} s ({self.cpu_seconds:.3f} s of CPU)"
-                return Verdict.TLE, f"{used}; the limit is {limits.seconds:g} s"
+        """Memory is first, as filling it is often what took the time."""
+        if self.memory_mb > max(limits.memory_mb, self.ceiling_mb):
+            used = f"used {self.memory_mb:.1f} MB"
+            return Verdict.MLE, f"{used}; the limit is {limits.memory_mb:g} MB"
+        if self.output_mb > limits.output_mb:
+            return Verdict.OLE, f"wrote more than {limits.output_mb:g} MB"
+        if self.seconds > limits.seconds:
+            used = f"ran for {self.seconds:.3f} s ({self.cpu_seconds:.3f} s of CPU)"
+            return Verdict.TLE, f"{used}; the limit is {limits.seconds:g} s"
         return None
 
     def failure(self, limits: Limits) -> Finding | None:
@@ -103,7 +104,9 @@ class Run(NamedTuple):
         return self.broken_limit(limits) or ((Verdict.RE, self.ending) if self.status else None)
 
 
-class Speech(NamedTuple):
+class Message(NamedTuple):
+    """What one side of a dialogue wrote."""
+
     speaker: str  # the solution or the interactor
     text: bytes
 
@@ -138,26 +141,26 @@ class Program(NamedTuple):
 
     def job(self, limits: Limits, *arguments: str, stdin: str = os.devnull, **rest: Any) -> Job:
         language = self.language
+        if language.run != ("{python}", "{source}"):
+            rest["warm"] = False
         stack_kb = int(min(limits.stack, 1024) * 1024)  # the most that a JVM takes
         sizes = {"memory_mb": max(1, int(limits.memory_mb)), "stack_kb": stack_kb}
         sizes["safe_stack_kb"] = stack_kb * 7 // 8
-        job = Job(
-            (*(word.format(**sizes) for word in self.command), *arguments), stdin, limits, **rest
-        )
-        return job._replace(
-            quick=job.quick and language.run == ("{python}", "{source}"),
+        return Job(
+            (*[word.format_map(sizes) for word in self.command], *arguments),
+            stdin,
+            limits,
             environment={"ONLINE_JUDGE": "true"} if language.build else NOTHING,
             marks=(language.out_of_memory,) if language.out_of_memory else (),
             spare_mb=language.spare_memory,
+            **rest,
         )
 
     def failure(self, run: Run, limits: Limits) -> Finding | None:
         """As the run's, but a runtime that gives up for want of memory has broken that limit."""
-        if self.language.out_of_memory in run.marks and (run.status or run.thread_crashed):
-            return (
-                Verdict.MLE,
-                f"{self.language.out_of_memory}; the limit is {limits.memory_mb:g} MB",
-            )
+        words = self.language.out_of_memory
+        if words in run.marks and (run.status or run.thread_crashed):
+            return Verdict.MLE, f"{words}; the limit is {limits.memory_mb:g} MB"
         return run.failure(limits)
 
 
@@ -169,10 +172,11 @@ class Case(NamedTuple):
     input: str
     answer: str  # empty, if a dialogue has none
     fault: str = ""  # why it cannot be judged
-    # Only a package sets the rest.
+    # Only a package sets the next three.
     rules: Mapping[str, Any] = NOTHING  # settings for this case alone
     files: Mapping[str, str] = NOTHING  # for the solution's working folder
     arguments: Mapping[str, Command] = NOTHING  # for "solution", "checker", or a validator's path
+    lacks_answer: bool = False  # whether that is its fault
 
 
 class Expectation(NamedTuple):
@@ -192,8 +196,8 @@ class Omission(NamedTuple):
     is_fault: bool = False  # whether it makes the exit status 2
 
 
-class Helpers(NamedTuple):
-    """Paths. The first checker and the interactor are settings."""
+class HelperPaths(NamedTuple):
+    """The first checker and the interactor are not here, but among the settings."""
 
     generator: str = ""
     brute: str = ""
@@ -219,7 +223,7 @@ class Problem(NamedTuple):
     languages: Mapping[str, Language] = NOTHING
     cases: tuple[Case, ...] = ()
     fault: str = ""  # why there are no cases
-    helpers: Helpers = Helpers()
+    helpers: HelperPaths = HelperPaths()
     expected: Mapping[str, tuple[Expectation, ...]] = NOTHING  # for each program that verify runs
     omissions: tuple[Omission, ...] = ()
     notes: tuple[str, ...] = ()
@@ -227,9 +231,14 @@ class Problem(NamedTuple):
     # Only a package sets the rest.
     is_package: bool = False
     needs_yaml: bool = False  # and so was read as a plain folder
-    dialects: Mapping[str, str] = NOTHING  # a language's name, where a suffix does not tell
+    declared_languages: Mapping[str, str] = NOTHING  # by path, where a suffix does not tell
     entry_points: Mapping[str, str] = NOTHING  # the main file or class of a folder
-    timing: Timing | None = None
+    timing: Timing | None = None  # set until the time limit has been derived
+    default_case: Case = Case("", "", "")  # has the flags for an input that is not the package's
+
+    @property
+    def dialects(self) -> Mapping[str, str]:
+        return self.declared_languages  # under its released name
 
     @property
     def limits(self) -> Limits:
@@ -242,8 +251,23 @@ class Problem(NamedTuple):
         seconds, memory, output, _ = self.limits
         return Limits(max(self.helpers.seconds, 10 * seconds), max(2048, memory), max(64, output))
 
+    @property
+    def checkers(self) -> tuple[str, ...]:
+        checker = self.settings.checker
+        return (checker, *self.helpers.more_checkers) if checker else ()
+
     def having(self, **settings: Any) -> "Problem":
         return self._replace(settings=self.settings._replace(**settings))
+
+    def noting(self, note: str) -> "Problem":
+        return self._replace(notes=(*self.notes, note))
+
+    def omitting(self, paths: Iterable[str], reason: str) -> "Problem":
+        return self._replace(omissions=(*self.omissions, *(Omission(p, reason) for p in paths)))
+
+    def case(self, name: str, given: str, answer: str = "") -> Case:
+        """A case for an input that was generated or typed."""
+        return self.default_case._replace(name=name, input=given, answer=answer)
 
 
 SCORING_NOTE = "this is a scoring problem, and is judged pass or fail: no score is computed"
@@ -275,10 +299,46 @@ class Task(NamedTuple):
         return *self.checkers, *filter(None, [self.interactor]), self.program
 
 
+class Excerpt(NamedTuple):
+    """The answer or the output, at the first place where they differ."""
+
+    line: int
+    column: int
+    above: list[bytes]
+    before: bytes  # the line up to that place, or as much as fits the window
+    after: bytes  # the rest of it, with its newline; empty at the end of the file
+    below: list[bytes]
+    total_lines: int
+    token: str = ""  # what stands there, in words
+
+
+class Difference(NamedTuple):
+    expected: Excerpt
+    actual: Excerpt
+    hint: str
+
+    def summary(self) -> str:
+        where = self.actual if self.actual.after else self.expected
+        found = f"expected {self.expected.token}, got {self.actual.token}"
+        return f"line {where.line}, column {where.column}: {found}{self.hint}"
+
+
 class Result(NamedTuple):
     task: Task
     verdict: Verdict
     message: str = ""
     run: Run | None = None
-    difference: "Difference | None" = None
-    speeches: tuple[Speech, ...] = ()  # the end of a dialogue
+    difference: Difference | None = None
+    transcript: tuple[Message, ...] = ()  # the end of a dialogue
+
+    @property
+    def speeches(self) -> tuple[Message, ...]:
+        return self.transcript  # under its released name
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == Verdict.AC
+
+    @property
+    def seconds(self) -> float:
+        return self.run.seconds if self.run else 0

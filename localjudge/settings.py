@@ -1,46 +1,128 @@
-"""How a problem is judged: our defaults, each defaults.toml, problem.toml, the command line."""
+"""The keys that say how a problem is judged. Settings is their one table."""
 
 import os
 import re
-import shlex
 import shutil
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, NamedTuple
 
 from localjudge.casefile import read_clean
 from localjudge.errors import JudgeError, near_miss
 
 MODES = ("lines", "tokens", "exact")
-CHOICES = {"comparison": MODES, "checker_style": ("testlib", "kattis")}
 LARGEST_NUMBER = 1_000_000
 COMPARISON_KEYS = {"comparison", "ignore_case", "abs_tolerance", "rel_tolerance"}
-PATH_KEYS = ("checker", "interactor", "template")
+
+
+class Kind(NamedTuple):
+    """What a key's value must be."""
+
+    description: str
+    types: tuple[type, ...]
+    is_valid: Callable[[Any], object] = lambda value: True
+    convert: Callable[[Any, str], Any] = lambda value, folder: value
+    choices: tuple[str, ...] = ()
+
+    def accepts(self, value: object) -> bool:
+        return type(value) in self.types and bool(self.is_valid(value))
+
+    def checked(self, value: object, name: str, folder: str = "") -> Any:
+        """The value as a field holds it. `name` says where it came from."""
+        if not self.accepts(value):
+            hint = near_miss(str(value), self.choices)
+            raise JudgeError(f"{name} must be {self.description}, not {value!r}{hint}")
+        try:
+            return self.convert(value, folder)
+        except JudgeError as error:
+            raise JudgeError(f"{name}: {error}") from None
+
+
+def one_of(*choices: str) -> Kind:
+    return Kind(" or ".join(choices), (str,), choices.__contains__, choices=choices)
+
+
+def path_from(text: str, folder: str) -> str | None:
+    return os.path.abspath(os.path.join(folder, text)) if text else None
+
+
+def split_command(text: str) -> list[str]:
+    import shlex
+
+    try:
+        return shlex.split(text.replace("\\", "\\\\"))  # a backslash is Windows's separator
+    except ValueError as error:
+        raise JudgeError(f"{error} in {text}") from None
+
+
+def interpreter(text: str, folder: str) -> tuple[str, ...] | None:
+    """A program, perhaps with arguments. A path starts from the folder."""
+
+    def located(word: str) -> str | None:
+        return shutil.which(os.path.join(folder, word) if os.path.dirname(word) else word)
+
+    words = [text] if located(text) else split_command(text)
+    if words and (program := located(words[0])):
+        return (os.path.abspath(program), *words[1:])
+    if text:
+        raise JudgeError(f"cannot find the program '{text}'")
+    return None
+
+
+NUMBERS = int, float
+LIMIT = Kind(
+    f"a number above 0, up to {LARGEST_NUMBER}", NUMBERS, lambda n: 0 < n <= LARGEST_NUMBER
+)
+AMOUNT = Kind("a number, 0 or more", NUMBERS, lambda n: 0 <= n < float("inf"))
+SIZE = Kind(
+    "a whole number from 1 up", NUMBERS, lambda n: 1 <= n <= 1e30 and not n % 1, lambda n, _: int(n)
+)
+FLAG = Kind("true or false", (bool,))
+TEXT = Kind("text in quotes", (str,))
+WORD = TEXT._replace(is_valid=lambda text: "\0" not in text)
+PATH, INTERPRETER = WORD._replace(convert=path_from), WORD._replace(convert=interpreter)
+FILE_NAME = Kind(
+    "a file's name, with no folder", (str,), re.compile(r"(?!\.\.?$)[^/\\:\0-\x1f]*").fullmatch
+)
+VERSION = Kind(
+    'a version from "3.6" up, in quotes',
+    (str,),
+    re.compile(r"3\.([6-9]|[1-9]\d)(\.\d+)?").fullmatch,
+)
+MODULES = Kind(
+    'a list of modules, such as ["numpy"]',
+    (list,),
+    lambda names: all(map(TEXT.accepts, names)),
+    lambda names, _: tuple(names),
+)
+MODE, STYLE = one_of(*MODES), one_of("testlib", "kattis")
 
 
 class Settings(NamedTuple):
-    title: str = ""
-    source: str = ""
-    time_limit: float = 1
-    memory_limit: float = 64
-    output_limit: float = 64
-    comparison: str = "lines"
-    ignore_case: bool = False
-    abs_tolerance: float | None = None
-    rel_tolerance: float | None = None
-    checker: str | None = None
-    raw: bool = False
-    python: tuple[str, ...] | None = None
-    python_version: str = "3.8"
-    allowed_imports: tuple[str, ...] = ()
-    ascii_only: bool = True
-    stack_limit: float | None = None
-    template: str | None = None
-    input_file: str = ""
-    output_file: str = ""
-    interactor: str | None = None
-    checker_style: str = "testlib"
-    max_size: int | None = None
-    # The fields above are keys. These two are for Kattis packages.
+    """Each key has its kind. One that is an option too has its placeholder and its help."""
+
+    title: Annotated[str, TEXT] = ""
+    source: Annotated[str, TEXT] = ""
+    time_limit: Annotated[float, LIMIT, "SECONDS", "for each case; default: 1"] = 1
+    memory_limit: Annotated[float, LIMIT, "MB", "peak resident memory; default: 64"] = 64
+    output_limit: Annotated[float, LIMIT, "MB", "size of the output; default: 64"] = 64
+    comparison: Annotated[str, MODE, "MODE", "lines (the default), tokens or exact"] = "lines"
+    ignore_case: Annotated[bool, FLAG, "", "letter case does not count"] = False
+    abs_tolerance: Annotated[float | None, AMOUNT, "E", "accept numbers within E"] = None
+    rel_tolerance: Annotated[float | None, AMOUNT, "E", "or within E times the answer"] = None
+    checker: Annotated[str | None, PATH, "PROGRAM", "called with input output answer"] = None
+    raw: Annotated[bool, FLAG, "", "leave a case's BOM, UTF-16 and CRLF as they are"] = False
+    python: Annotated[tuple[str, ...] | None, INTERPRETER, "COMMAND", "such as pypy3"] = None
+    python_version: Annotated[str, VERSION, "3.N", "the site's Python; default: 3.8"] = "3.8"
+    allowed_imports: Annotated[tuple[str, ...], MODULES] = ()
+    ascii_only: Annotated[bool, FLAG] = True
+    stack_limit: Annotated[float | None, LIMIT, "MB", "default: the memory limit"] = None
+    template: Annotated[str | None, PATH] = None
+    input_file: Annotated[str, FILE_NAME, "NAME", "the solution reads this, not stdin"] = ""
+    output_file: Annotated[str, FILE_NAME, "NAME", "the solution writes this, not stdout"] = ""
+    interactor: Annotated[str | None, PATH, "PROGRAM", "talks to the solution"] = None
+    checker_style: Annotated[str, STYLE, "STYLE", "testlib (the default) or kattis"] = "testlib"
+    max_size: Annotated[int | None, SIZE, "N", "the largest size that gen is asked for"] = None
+    # These are no keys. A Kattis package sets them.
     only_ascii_has_case: bool = False
     stderr_is_output: bool = False
 
@@ -49,64 +131,30 @@ class Settings(NamedTuple):
         return self.abs_tolerance is not None or self.rel_tolerance is not None
 
 
-KEYS = Settings._fields[:-2]
+KEYS: dict[str, tuple[Any, ...]] = {
+    key: hint.__metadata__ for key, hint in Settings.__annotations__.items() if hint is not bool
+}
 
 
-def fault(key: str, value: object) -> str | None:
-    """What is wrong with this value for this key, if anything."""
-    number = value if isinstance(value, int | float) and not isinstance(value, bool) else -1
-    text, hint = value if isinstance(value, str) else None, ""
-    if key.endswith("_limit"):
-        wanted, is_sound = f"a number above 0, up to {LARGEST_NUMBER}", 0 < number <= LARGEST_NUMBER
-    elif key.endswith("_tolerance"):
-        wanted, is_sound = "a number, 0 or more", 0 <= number < float("inf")
-    elif key == "max_size":
-        wanted, is_sound = "a whole number from 1 up", 1 <= number <= 1e30 and number % 1 == 0
-    elif key in ("ignore_case", "raw", "ascii_only"):
-        wanted, is_sound = "true or false", isinstance(value, bool)
-    elif key in CHOICES:
-        wanted, is_sound = " or ".join(CHOICES[key]), value in CHOICES[key]
-        hint = "" if is_sound else near_miss(str(value), CHOICES[key])
-    elif key == "allowed_imports":
-        wanted = 'a list of modules, such as ["numpy"]'
-        is_sound = isinstance(value, list) and all(isinstance(name, str) for name in value)
-    elif key == "python_version":
-        wanted = 'a version from "3.6" up, in quotes'
-        is_sound = bool(re.fullmatch(r"3\.([6-9]|[1-9][0-9])(\.[0-9]+)?", text or ""))
-    elif key.endswith("_file"):
-        wanted = "a file's name, with no folder"
-        is_sound = text not in (None, ".", "..") and not re.search(r"[/\\:\x00-\x1f]", text or "")
-    else:
-        wanted = "text in quotes"
-        is_sound = text is not None and (key in ("title", "source") or "\0" not in text)
-    return None if is_sound else f"must be {wanted}, not {value!r}{hint}"
+def with_implied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """One file's keys, or the options, with the unsetting of what would silently outrank them."""
+    implied: dict[str, Any] = {"checker": None} if COMPARISON_KEYS & values.keys() else {}
+    if values.get("comparison") == "exact":
+        implied.update(abs_tolerance=None, rel_tolerance=None)
+    return {**implied, **values}
 
 
-def overlaid(settings: Settings, values: Mapping[str, Any]) -> Settings:
-    if COMPARISON_KEYS & values.keys():
-        settings = settings._replace(checker=None)  # it would silently outrank the nearer key
-    return settings._replace(**values)
-
-
-def overlaid_by_file(settings: Settings, values: Mapping[str, Any]) -> Settings:
-    if values.get("comparison") == "exact":  # TOML has no other way to unset these
-        settings = settings._replace(abs_tolerance=None, rel_tolerance=None)
-    return overlaid(settings, values)
-
-
-def checked(settings: Settings, problem: str) -> Settings:
+def refuse_conflicts(settings: Settings, problem: str) -> None:
     if settings.comparison == "exact" and settings.has_tolerance:
-        raise JudgeError(
-            f"{problem}: a tolerance cannot go with the exact comparison; use lines or tokens"
-        )
+        advice = "use lines or tokens"
+        raise JudgeError(f"{problem}: a tolerance cannot go with the exact comparison; {advice}")
     if settings.interactor and (settings.input_file or settings.output_file):
         raise JudgeError(f"{problem}: an interactor cannot go with input_file or output_file")
-    return settings
 
 
 def read(path: str) -> dict[str, Any]:
     """The keys of a problem.toml or a defaults.toml, ready to be fields."""
-    values, folder = read_toml(path), os.path.dirname(path)
+    values = read_toml(path)
     if "compare" in values:  # the option's name is the natural guess for the key
         if "comparison" in values:
             raise JudgeError(f"{path}: give compare or comparison, not both")
@@ -115,15 +163,8 @@ def read(path: str) -> dict[str, Any]:
         if key not in KEYS:
             hint = near_miss(key, KEYS) or f"; the keys: {', '.join(KEYS)}"
             raise JudgeError(f"{path}: unknown key '{key}'{hint}")
-        if complaint := fault(key, value):
-            raise JudgeError(f"{path}: {key} {complaint}")
-        if key in PATH_KEYS:
-            values[key] = os.path.abspath(os.path.join(folder, value)) if value else None
-        elif key == "python":
-            values[key] = interpreter(value, folder, f"{path}: python") if value else None
-        elif key in ("allowed_imports", "max_size"):
-            values[key] = tuple(value) if isinstance(value, list) else int(value)
-    return values
+        values[key] = KEYS[key][0].checked(value, f"{path}: {key}", os.path.dirname(path))
+    return with_implied(values)
 
 
 def read_toml(path: str) -> dict[str, Any]:
@@ -139,21 +180,9 @@ def read_toml(path: str) -> dict[str, Any]:
         raise JudgeError(f"{path}: {error}") from None
 
 
-def split_command(text: str, origin: str) -> list[str]:
+def as_number(text: str) -> float | str:
+    """Text that is no number is left for its kind to refuse."""
     try:
-        return shlex.split(text.replace("\\", "\\\\"))  # a backslash is Windows's separator
-    except ValueError as error:
-        raise JudgeError(f"{origin}: {error} in {text}") from None
-
-
-def interpreter(text: str, folder: str, origin: str) -> tuple[str, ...]:
-    """A program, perhaps with arguments. A path starts from the folder."""
-
-    def located(word: str) -> str | None:
-        return shutil.which(os.path.join(folder, word) if os.path.dirname(word) else word)
-
-    words = [text] if located(text) else split_command(text, origin)
-    program = located(words[0]) if words else None
-    if program is None:
-        raise JudgeError(f"{origin}: cannot find the program '{text}'")
-    return (os.path.abspath(program), *words[1:])
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        return text

@@ -7,16 +7,16 @@ import threading
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
-from itertools import count
+from itertools import chain, count
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from localjudge import companion, find
-from localjudge.commands import NAMES
+from localjudge import find
 from localjudge.commands.options import Arguments, Parser, whole_number
 from localjudge.errors import JudgeError
-from localjudge.find import saving, scaffold
+from localjudge.find import companion, saving, scaffold
 from localjudge.find.archive import Archive
+from localjudge.model import COMMANDS
 from localjudge.report import added
 from localjudge.report.terminal import screen
 
@@ -37,9 +37,9 @@ class Repository:
                 if companion.is_same(problem.settings, source, title):
                     return added.already_there(folder)
             base = companion.short_name(problem.settings)
-            names = (base + f"-{n}" * (n > 1) for n in count(1))
-            name = next(n for n in names if n not in NAMES and not scaffold.objection(archive, n))
-            draft = scaffold.draft(archive, name, problem.settings, problem.samples)
+            names = chain([] if base in COMMANDS else [base], (f"{base}-{n}" for n in count(2)))
+            name = next(name for name in names if not scaffold.objection(archive, name))
+            draft = scaffold.draft(archive, name, problem.settings, problem.samples, None)
             saving.write_new(draft.files)
             added.created(draft, has_samples=bool(problem.samples))
 
@@ -119,9 +119,10 @@ def main(arguments: Arguments, home: str | None) -> int:
     try:
         server = Server("127.0.0.1", port, repository)
     except OSError as error:
-        in_use = "it is in use, perhaps by another listen" * (error.errno == errno.EADDRINUSE)
+        is_in_use = error.errno == errno.EADDRINUSE
+        cause = "it is in use, perhaps by another listen" if is_in_use else error.strerror
         raise JudgeError(
-            f"cannot listen on port {port}: {in_use or error.strerror}; choose another with --port"
+            f"cannot listen on port {port}: {cause}; choose another with --port"
         ) from None
     port = server.server_address[1]
     # A browser may try localhost's IPv6 address first, and it has only 500 ms.

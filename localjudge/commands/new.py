@@ -23,21 +23,12 @@ def parser() -> Parser:
 def main(arguments: Arguments, home: str | None) -> int:
     archive = Archive(find.choose_root([], home, creating=True))
     names = [name.replace(os.sep, "/") for name in arguments.names]
+    keys, drafts = Settings(time_limit=0, memory_limit=0, template=arguments.template), []
     for index, name in enumerate(names):
         if objection := scaffold.objection(archive, name, names[:index]):
             raise JudgeError(objection)
-    drafts = [
-        scaffold.draft(
-            archive,
-            name,
-            Settings(
-                name.rpartition("/")[2], time_limit=0, memory_limit=0, template=arguments.template
-            ),
-            [],
-            arguments.language,
-        )
-        for name in names
-    ]
+        titled = keys._replace(title=name.rpartition("/")[2])
+        drafts.append(scaffold.draft(archive, name, titled, [], arguments.language))
     saving.write_new({path: data for draft in drafts for path, data in draft.files.items()})
     for draft in drafts:
         added.created(draft, has_samples=False)

@@ -1,16 +1,15 @@
-"""The arguments that several commands share."""
+"""The arguments and the exit statuses that several commands share."""
 
 import argparse
 import os
 import sys
-from collections.abc import Callable
-from functools import partial
-from typing import NoReturn
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NoReturn
 
 from localjudge import find, settings
 from localjudge.errors import JudgeError, near_miss
+from localjudge.model import Omission, Verdict
 from localjudge.report.terminal import screen
-from localjudge.run.runner import usable_cores
 
 Arguments = argparse.Namespace
 
@@ -31,73 +30,27 @@ class Parser(argparse.ArgumentParser):
             hint = near_miss(message.split()[2], self._option_string_actions)
         raise JudgeError(message + (hint or f"; see {self.prog} --help"))
 
+    def add_flag(self, option: str, text: str) -> None:
+        self.add_argument(option, action="store_true", help=text)
+
     def add_json(self) -> None:
-        self.add_argument(
-            "--json", action="store_true", help="print one JSON object and nothing else"
-        )
+        self.add_flag("--json", "print one JSON object and nothing else")
 
-    def add_targets(self, how_many: str | int) -> None:
+    def add_targets(self, how_many: str | int, *own_keys: str) -> None:
         """The targets, and all that says how to judge them."""
-        add, jobs = self.add_argument, whole_number(1, 256)
-        text = (
-            "a problem or a program"
-            if how_many == 1
-            else "problems, folders of them, or programs; default: all"
-        )
+        add, cores = self.add_argument, usable_cores()
+        several = "problems, folders of them, or programs; default: all"
+        text = "a problem or a program" if how_many == 1 else several
         add("targets", metavar="TARGET", nargs=how_many, help=text)
-        add(
-            "--tests",
-            metavar="DIR",
-            help="a folder, zip or package, in place of testdata/<problem>/",
-        )
-        add(
-            "--jobs",
-            metavar="N",
-            type=jobs,
-            default=usable_cores(),
-            help="runs at once; default: all usable cores",
-        )
-        self.keys = self.add_argument_group("judging (each overrides problem.toml)")
-        self.add_setting("time_limit", "SECONDS", "for each case; default: 1")
-        self.add_setting("memory_limit", "MB", "peak resident memory; default: 64")
-        self.add_setting("output_limit", "MB", "size of the output; default: 64")
-        self.add_setting("stack_limit", "MB", "default: the memory limit")
-        self.add_setting("comparison", "MODE", "lines (the default), tokens or exact", str)
-        self.add_setting("abs_tolerance", "E", "accept numbers within E of the answer")
-        self.add_setting("rel_tolerance", "E", "accept numbers within E times the answer")
-        flag = partial(self.keys.add_argument, action="store_true", default=None)
-        flag("--ignore-case", help="letter case does not count")
-        flag("--raw", help="leave a case's BOM, UTF-16 and CRLF as they are")
-        self.add_setting(
-            "checker", "PROGRAM", "called with input output answer; exit 0 accepts", os.path.abspath
-        )
-        self.add_setting("interactor", "PROGRAM", "talks to the solution", os.path.abspath)
-        self.add_setting("checker_style", "STYLE", "testlib (the default) or kattis", str)
-        self.add_setting("input_file", "NAME", "the solution reads this, not stdin", str)
-        self.add_setting("output_file", "NAME", "the solution writes this, not stdout", str)
-        self.add_setting(
-            "python", "COMMAND", "the interpreter for .py solutions, such as pypy3", str
-        )
-
-    def add_setting(
-        self, key: str, metavar: str, text: str, convert: Callable[[str], object] = float
-    ) -> None:
-        self.keys.add_argument(
-            option_for(key), dest=key, metavar=metavar, type=setting(key, convert), help=text
-        )
-
-
-def setting(key: str, convert: Callable[[str], object]) -> Callable[[str], object]:
-    def parse(text: str) -> object:
-        try:
-            value = convert(text)
-        except ValueError:
-            value = text
-        if complaint := settings.fault(key, value):
-            raise argparse.ArgumentTypeError(complaint)
-        return value
-
-    return parse
+        add("--tests", metavar="DIR", help="a folder, zip or package, in place of testdata/NAME/")
+        jobs = whole_number(1, 256)
+        add("--jobs", metavar="N", type=jobs, default=cores, help=f"runs at once; default: {cores}")
+        add = self.add_argument_group("judging (each overrides problem.toml)").add_argument
+        for key, (kind, *option) in settings.KEYS.items():
+            if option and kind is settings.FLAG:
+                add(option_for(key), action="store_true", default=None, help=option[1])
+            elif option and (key in own_keys or key not in ("max_size", "python_version")):
+                add(option_for(key), dest=key, metavar=option[0], help=option[1])
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -109,32 +62,38 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def option_for(key: str) -> str:
     return "--compare" if key == "comparison" else "--" + key.replace("_", "-")
+
+
+def typed(arguments: Arguments, *keys: str) -> dict[str, Any]:
+    return {key: value for key in keys if (value := vars(arguments).get(key)) is not None}
 
 
 def repeated(arguments: Arguments) -> list[str]:
     """The words that a rerun needs, to be judged the same way."""
     words = []
-    for key in ("tests", *settings.KEYS):
-        value = vars(arguments).get(key)
-        if value is True:
-            words.append(option_for(key))
-        elif value is not None:
-            text = find.shown(value) if key in settings.PATH_KEYS else str(value)
-            words += [
-                option_for(key),
-                text.removesuffix(".0") if isinstance(value, float) else text,
-            ]
+    for key, value in typed(arguments, "tests", *settings.KEYS).items():
+        words += [option_for(key)] if value is True else [option_for(key), value]
     return words
 
 
 def request(arguments: Arguments, home: str | None) -> find.Request:
-    given = vars(arguments)
-    screen.wants_status = not given.get("json")
-    overrides = {key: given[key] for key in settings.KEYS if given.get(key) is not None}
-    if "python" in overrides:
-        overrides["python"] = settings.interpreter(arguments.python, os.getcwd(), "--python")
-    return find.Request(
-        find.choose_root(arguments.targets, home), arguments.targets, arguments.tests, overrides
-    )
+    screen.wants_status = not vars(arguments).get("json")
+    overrides = {}
+    for key, text in typed(arguments, *settings.KEYS).items():
+        kind = settings.KEYS[key][0]
+        value = settings.as_number(text) if float in kind.types else text
+        overrides[key] = kind.checked(value, option_for(key), os.getcwd())
+    root = find.choose_root(arguments.targets, home)
+    return find.Request(root, arguments.targets, arguments.tests, overrides)
+
+
+def exit_status(verdicts: Collection[Verdict], omissions: Sequence[Omission] = ()) -> int:
+    if Verdict.JE in verdicts or any(each.is_fault for each in omissions):
+        return 2
+    return int(any(verdict != Verdict.AC for verdict in verdicts))

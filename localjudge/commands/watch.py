@@ -6,17 +6,15 @@ same code serves every system. Only what the targets use is looked at.
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from stat import S_ISDIR
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from localjudge import find
-from localjudge.commands.judge import Entry, Plan, judge_all, plan_for
 from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
-from localjudge.model import Case, Result, Verdict
+from localjudge.model import Case, Result, Task
 from localjudge.paths import entries
-from localjudge.programs import helpers_of
 from localjudge.programs.uses import files_used
 from localjudge.report import omissions
 from localjudge.report.results import name_failures
@@ -26,6 +24,7 @@ POLL_SECONDS = 0.2
 IDLE_SHARE = 0.05  # of a core, at most: many files are polled less often
 RETRY_SECONDS = 1  # after an error, whose cause may be in a file that we do not know of yet
 SETTLE_SECONDS = 0.03  # between an editor's first write and its last
+WATCHING = "Watching for changes; Ctrl-C stops."
 Stamp = tuple[int, ...] | None
 Key = tuple[str, str]  # a solution and a case's name
 
@@ -53,19 +52,28 @@ def stamp(path: str) -> Stamp:
     return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
 
 
-def files_of(case: Case) -> list[str]:
-    return [case.input, case.answer, *case.files.values()]
-
-
 class Watcher:
-    def __init__(self, request: find.Request, arguments: Arguments) -> None:
-        self.request, self.arguments = request, arguments
+    def __init__(
+        self, request: find.Request, arguments: Arguments, judge_all: Callable[..., list[Result]]
+    ) -> None:
+        self.request, self.arguments, self.judge_all = request, arguments, judge_all
         self.stamps: dict[str, Stamp] = {}
         self.next_scan = 0.0
         self.headers: dict[str, set[str]] = {}  # for each source, what only its compiler could find
         self.planned: object = None
         self.judged: dict[Key, tuple[Fingerprint, Result]] = {}
         self.error = ""
+
+    def run(self) -> NoReturn:
+        while True:
+            try:
+                self.update_or_say_why_not()
+                retry_at = time.monotonic() + RETRY_SECONDS
+                while not (self.error and time.monotonic() > retry_at):
+                    time.sleep(max(0, self.next_scan - time.monotonic()))
+                    self.interrupt_if_saved()
+            except Saved:
+                time.sleep(SETTLE_SECONDS)
 
     def interrupt_if_saved(self) -> None:
         started = time.monotonic()
@@ -74,10 +82,45 @@ class Watcher:
                 raise Saved
             self.next_scan = started + max(POLL_SECONDS, (time.monotonic() - started) / IDLE_SHARE)
 
-    def survey(self) -> tuple[Plan, dict[Key, Fingerprint]]:
+    def update_or_say_why_not(self) -> None:
+        try:
+            self.update()
+            self.error = ""
+        except (JudgeError, OSError) as error:
+            if not self.stamps or isinstance(error, BrokenPipeError):
+                raise  # with nothing to watch yet, the command itself is wrong
+            if str(error) != self.error:
+                screen.error(str(error))
+                screen.say(paint(WATCHING, "dim"))
+            # Forget all, so that the fix is answered even if it only undoes the fault.
+            self.error, self.planned, self.judged = str(error), None, {}
+
+    def update(self) -> None:
+        selection, fingerprints = self.survey()
+        if (fingerprints, selection.omissions) == self.planned:
+            return
+        self.judged = {k: each for k, each in self.judged.items() if fingerprints.get(k) == each[0]}
+        standing = [result for _, result in self.judged.values()]
+        due = {solution for solution, _ in fingerprints.keys() - self.judged.keys()}
+        screen.say(paint(time.strftime("-- %H:%M:%S"), "dim"))
+        if problems := [each for each in selection.problems if due.intersection(each.solutions)]:
+            stale = selection._replace(problems=problems)
+            for result in self.judge_all(stale, self.is_due, self.interrupt_if_saved):
+                key = result.task.solution, result.task.case.name
+                self.judged[key] = fingerprints[key], result
+                self.follow_headers(result, fingerprints[key])
+        else:
+            omissions.show(selection.omissions, self.arguments.verbose)
+        name_failures("still failing", standing)
+        self.planned = fingerprints, selection.omissions
+        screen.say(paint(WATCHING, "dim"))
+
+    def is_due(self, task: Task) -> bool:
+        return (task.solution, task.case.name) not in self.judged
+
+    def survey(self) -> tuple[find.Selection, dict[Key, Fingerprint]]:
         earlier = self.stamps = {path: stamp(path) for path in self.stamps}  # before any is read
-        selection = find.select(self.request)
-        plan, stamps = plan_for(selection, self.arguments.case), {}
+        selection, stamps = find.with_cases(self.request, self.arguments.case), {}
 
         def stamped(paths: Iterable[str]) -> dict[str, Stamp]:
             found = {path: earlier[path] if path in earlier else stamp(path) for path in paths}
@@ -86,76 +129,24 @@ class Watcher:
 
         stamped(selection.consulted)
         fingerprints = {}
-        for problem, solution, cases in plan.entries:
-            sources = [solution, *(path for _, path, _ in helpers_of(problem))]
-            used = [path for source in sources for path in files_used(source, self.request.root)]
-            used += [path for source in sources for path in self.headers.get(source, ())]
-            shared = (problem.settings, problem.languages), stamped(used)
-            for case in cases:
-                fingerprints[solution, case.name] = Fingerprint(
-                    *shared, case, stamped(files_of(case))
-                )
+        for problem in selection.problems:
+            for solution in problem.solutions:
+                sources = [
+                    solution,
+                    *problem.checkers,
+                    *filter(None, [problem.settings.interactor]),
+                ]
+                used = [path for each in sources for path in files_used(each, self.request.root)]
+                used += [path for each in sources for path in self.headers.get(each, ())]
+                shared = (problem.settings, problem.languages), stamped(used)
+                for case in find.matching(problem.cases, self.arguments.case):
+                    files = stamped([case.input, case.answer, *case.files.values()])
+                    fingerprints[solution, case.name] = Fingerprint(*shared, case, files)
         self.stamps = stamps
-        return plan, fingerprints
-
-    def round(self) -> None:
-        plan, fingerprints = self.survey()
-        if (fingerprints, plan.omissions) == self.planned:
-            return
-        self.judged = {
-            key: each for key, each in self.judged.items() if fingerprints.get(key) == each[0]
-        }
-        due = [
-            Entry(problem, solution, stale)
-            for problem, solution, cases in plan.entries
-            if (stale := [case for case in cases if (solution, case.name) not in self.judged])
-        ]
-        standing = [result for _, result in self.judged.values() if result.verdict != Verdict.AC]
-        screen.say(paint(time.strftime("-- %H:%M:%S"), "dim"))
-        if due:
-            stale_plan = plan._replace(entries=due)
-            for result in judge_all(
-                stale_plan, self.request.root, self.arguments, self.interrupt_if_saved
-            ):
-                key = result.task.solution, result.task.case.name
-                self.judged[key] = fingerprints[key], result
-                self.follow_headers(result, fingerprints[key])
-        else:
-            omissions.show(plan.omissions, self.arguments.verbose)
-        name_failures("still failing", standing)
-        self.planned = fingerprints, plan.omissions
-        screen.say(paint("Watching for changes; Ctrl-C stops.", "dim"))
+        return selection, fingerprints
 
     def follow_headers(self, result: Result, fingerprint: Fingerprint) -> None:
         for program in result.task.programs:
             for path in program.uses:
                 self.headers.setdefault(program.source, set()).add(path)
                 fingerprint.sources.setdefault(path, self.stamps.setdefault(path, stamp(path)))
-
-    def guarded_round(self) -> None:
-        try:
-            self.round()
-            self.error = ""
-        except BrokenPipeError:
-            raise
-        except (JudgeError, OSError) as error:
-            if not self.stamps:
-                raise  # the very first plan: the command itself is wrong
-            if str(error) != self.error:
-                screen.error(str(error))
-                screen.say(paint("Watching for changes; Ctrl-C stops.", "dim"))
-            # Forget all, so that the fix is answered even if it only undoes the fault.
-            self.error, self.planned, self.judged = str(error), None, {}
-
-
-def main(request: find.Request, arguments: Arguments) -> int:
-    watcher = Watcher(request, arguments)
-    while True:
-        try:
-            watcher.guarded_round()
-            retry_at = time.monotonic() + RETRY_SECONDS
-            while not (watcher.error and time.monotonic() > retry_at):
-                time.sleep(max(0, watcher.next_scan - time.monotonic()))
-                watcher.interrupt_if_saved()
-        except Saved:
-            time.sleep(SETTLE_SECONDS)

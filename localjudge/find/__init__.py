@@ -1,28 +1,16 @@
-"""The find step: from what the user named to problems. Only this package knows file names."""
+"""From what the user named to problems. Only this package knows file names."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from localjudge.errors import JudgeError
-from localjudge.find import layouts
-from localjudge.find.archive import Archive, Pick, path_of
-from localjudge.find.folder import is_package, is_zip, load
+from localjudge import settings
+from localjudge.errors import JudgeError, near_miss
+from localjudge.find import layouts, targets
+from localjudge.find.archive import Archive, Target, path_of
+from localjudge.find.folder import load
 from localjudge.model import Case, Omission, Problem
-from localjudge.paths import ancestors, below, entries, shown
-from localjudge.settings import overlaid
-
-__all__ = [
-    "Archive",
-    "Case",
-    "Problem",
-    "Request",
-    "cases",
-    "matching",
-    "problems",
-    "select",
-    "shown",
-]
+from localjudge.paths import ancestors, entries, shown, stem
 
 
 class Request(NamedTuple):
@@ -43,10 +31,8 @@ class Selection(NamedTuple):
     omissions: list[Omission]
     consulted: set[str]  # the folders and settings files that decided it
 
-    def with_solutions(
-        self, obstacle: Callable[[Problem], str]
-    ) -> tuple[list[Problem], list[Omission]]:
-        """The problems that can be worked on, of which there must be one, and all that cannot."""
+    def with_solutions(self, obstacle: Callable[[Problem], str]) -> "Selection":
+        """The problems that can be worked on, of which there must be one. The rest are omitted."""
         ready, left_out, errors = [], list(self.omissions), []
         for problem in self.problems:
             if not problem.solutions:
@@ -56,51 +42,46 @@ class Selection(NamedTuple):
                 left_out.append(Omission(problem.folder, f"has no solution: {fix}"))
             elif reason := obstacle(problem):
                 errors.append(reason)
-                left_out.append(
-                    Omission(problem.folder, "- " + "; ".join(reason.split("\n")[:2]), True)
-                )
+                summary = "; ".join(reason.split("\n")[:2])
+                left_out.append(Omission(problem.folder, f"- {summary}", is_fault=True))
             else:
                 ready.append(problem)
         if not ready:
             raise nothing_to_do(errors, left_out)
-        return ready, left_out
+        return Selection(ready, left_out, self.consulted)
 
 
 def nothing_to_do(errors: list[str], left_out: list[Omission]) -> JudgeError:
     lines = errors or [f"{shown(each.path)} {each.reason}" for each in left_out]
-    return JudgeError("\n".join(lines[:10] + [f"and {len(lines) - 10:,} more"] * (len(lines) > 10)))
+    if len(lines) > 10:
+        lines[10:] = [f"and {len(lines) - 10:,} more"]
+    return JudgeError("\n".join(lines))
 
 
-def repository_root(start: str) -> str | None:
-    """The nearest folder, from this one up, that holds solutions/ and testdata/."""
-    for folder in ancestors(os.path.abspath(start)):
-        if all(os.path.isdir(os.path.join(folder, part)) for part in ("solutions", "testdata")):
-            return folder
-    return None
-
-
-def choose_root(targets: Sequence[str], home: str | None, creating: bool = False) -> str:
-    """The repository round a named file, or round this folder, or else judge.py's own."""
-    for start in [*filter(os.path.exists, targets), "."]:
-        if root := repository_root(start):
-            return root
+def choose_root(words: Sequence[str], home: str | None, creating: bool = False) -> str:
+    """The repository that holds a named file, or this folder; or else judge.py's own."""
+    for start in [*filter(os.path.exists, words), "."]:
+        for folder in ancestors(os.path.abspath(start)):
+            if all(os.path.isdir(f"{folder}/{part}") for part in ("solutions", "testdata")):
+                return folder
     here = {entry.name for entry in entries(".")}
     starts_one_here = here & {"solutions", "testdata", "languages.toml"} or (creating and not here)
     return home if home and not starts_one_here else os.getcwd()
 
 
 def select(request: Request) -> Selection:
-    archive = Archive(os.path.abspath(request.root))
+    archive, words = Archive(os.path.abspath(request.root)), request.targets
     if request.tests is not None:
-        picks = [on_other_tests(archive, request.targets, request.tests)]
+        chosen = [targets.on_other_tests(archive, words, request.tests)]
+    elif words:
+        chosen = [target for word in words for target in targets.named(archive, word)]
     else:
-        picks = [pick for target in request.targets for pick in picked(archive, target)]
-        picks = picks if request.targets else archive.under("")
-    merged: dict[str, Pick] = {}
-    for pick in picks:
-        earlier = merged.get(pick.path, pick).solutions
-        merged[pick.path] = pick._replace(solutions=[*dict.fromkeys(earlier + pick.solutions)])
-    found = [load(archive, pick, request.overrides) for pick in merged.values()]
+        chosen = archive.targets_under("")
+    merged: dict[str, Target] = {}
+    for target in chosen:
+        solutions = merged.get(target.path, target).solutions + target.solutions
+        merged[target.path] = target._replace(solutions=[*dict.fromkeys(solutions)])
+    found = [load(archive, target, request.overrides) for target in merged.values()]
     omissions = [*archive.omissions, *(each for problem in found for each in problem.omissions)]
     if not found:
         advice = f"nothing to judge in {archive.root}; the command 'new NAME' adds a problem"
@@ -108,37 +89,38 @@ def select(request: Request) -> Selection:
     return Selection(found, [*dict.fromkeys(omissions)], archive.consulted)
 
 
-def picked(archive: Archive, target: str) -> list[Pick]:
-    path = os.path.abspath(target)
-    is_outside = below(path, archive.testdata) is None and not archive.has_name(target)
-    if is_outside and (is_zip(path) or is_package(path)):
-        return [Pick(os.path.basename(path), path, [])]
-    return archive.named(target)
+def with_cases(request: Request, pattern: str | None) -> Selection:
+    """The problems that have a solution, and a case whose name matches."""
+    selection = select(request).with_solutions(lambda problem: problem.fault)
+    if chosen := [problem for problem in selection.problems if matching(problem.cases, pattern)]:
+        return selection._replace(problems=chosen)
+    names = {case.name for problem in selection.problems for case in problem.cases}
+    raise JudgeError(f"no case matches '{pattern}'{near_miss(pattern or '', names)}")
 
 
-def on_other_tests(archive: Archive, targets: Sequence[str], tests: str) -> Pick:
-    if not targets:
-        raise JudgeError("--tests needs a program to judge: PROGRAM --tests DIR")
-    path = os.path.abspath(tests)
-    if not os.path.isdir(path) and not is_zip(path):
-        raise JudgeError(f"--tests: {tests} is not a folder or a zip")
-    programs = []
-    for target in targets:
-        is_program_folder = os.path.isdir(target) and not archive.has_place(target)
-        if os.path.isfile(target) or is_program_folder:
-            programs.append(os.path.abspath(target))
-        else:
-            programs += [path for pick in archive.named(target) for path in pick.solutions]
-    return Pick(os.path.basename(path), path, programs)
+def one_solution(request: Request, needs_problem: bool = True) -> Problem:
+    """The problem with just the named file, or else the solution that bears its bare name."""
+    try:
+        problem, *others = select(request).with_solutions(lambda _: "").problems
+    except targets.Stray as stray:
+        if needs_problem:
+            raise
+        return without_cases(request, stray.path)
+    if others:
+        advice = f"name one problem, such as {problem.name}"
+        raise JudgeError(f"{request.targets[0]} is a folder; {advice}")
+    main = [path for path in problem.solutions if stem(path) == problem.name.rpartition("/")[2]]
+    if len(chosen := main or problem.solutions) > 1:
+        raise JudgeError(f"name one solution: {' or '.join(map(shown, chosen))}")
+    return problem._replace(solutions=tuple(chosen))
 
 
 def without_cases(request: Request, solution: str) -> Problem:
-    """For a file that belongs to no problem."""
-    archive = Archive(os.path.abspath(request.root))
-    parent = archive.name_in(archive.solutions, os.path.dirname(solution)) or ""
-    keys = overlaid(archive.defaults(path_of(archive.testdata, parent)), request.overrides)
-    notes = (f"{shown(solution)} has no problem, so the default limits apply",)
-    return Problem("", os.path.dirname(solution), keys, (solution,), archive.languages, notes=notes)
+    archive, folder = Archive(os.path.abspath(request.root)), os.path.dirname(solution)
+    parent = path_of(archive.testdata, archive.name_of(folder, archive.solutions) or "")
+    keys = archive.defaults(parent)._replace(**settings.with_implied(request.overrides))
+    problem = Problem("", folder, keys, (solution,), archive.languages)
+    return problem.noting(f"{shown(solution)} has no problem, so the default limits apply")
 
 
 def problems(request: Request) -> list[Problem]:
@@ -146,7 +128,7 @@ def problems(request: Request) -> list[Problem]:
 
 
 def cases(folder: str) -> list[Case]:
-    return layouts.read(folder, layouts.files_under(folder)).cases
+    return layouts.read(folder, [*layouts.files_under(folder)]).cases
 
 
 def matching(all_cases: Sequence[Case], pattern: str | None) -> list[Case]:
@@ -157,3 +139,14 @@ def matching(all_cases: Sequence[Case], pattern: str | None) -> list[Case]:
 
     exact = [case for case in all_cases if case.name == pattern]
     return exact or [case for case in all_cases if fnmatchcase(case.name, pattern)]
+
+
+def one_case(problem: Problem, name: str) -> Case:
+    """A stored case, or else any file. Its input is enough."""
+    found = [case for case in matching(problem.cases, name) if case.input]
+    if len(found) > 1:
+        raise JudgeError(f"'{name}' matches {len(found)} cases; name one, such as {found[0].name}")
+    if not found and not os.path.isfile(name):
+        hint = near_miss(name, [case.name for case in problem.cases])
+        raise JudgeError(f"no case matches '{name}'{hint}")
+    return found[0]._replace(fault="") if found else problem.case(name, os.path.abspath(name))

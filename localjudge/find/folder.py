@@ -7,8 +7,8 @@ from typing import Any
 from localjudge import settings
 from localjudge.errors import JudgeError
 from localjudge.find import layouts
-from localjudge.find.archive import Archive, Pick
-from localjudge.model import ACCEPTED, Expectation, Omission, Problem, Verdict
+from localjudge.find.archive import Archive, Target
+from localjudge.model import ACCEPTED, Case, Expectation, Problem, Verdict
 from localjudge.paths import ancestors, below, shown, stem, suffix
 from localjudge.programs.languages import OTHER_SOURCES
 
@@ -17,12 +17,7 @@ WHAT_TO_WRITE = {
     "brute": "a slow, plain solution that reads an input and prints the answer",
     "validate": "a script that reads an input and exits 0 only if it meets the statement",
 }
-WRONG = {
-    "wrong": Verdict.WA,
-    "wrong/tle": Verdict.TLE,
-    "wrong/mle": Verdict.MLE,
-    "wrong/re": Verdict.RE,
-}
+WRONG = {"wrong": Verdict.WA, **{f"wrong/{v.lower()}": Verdict(v) for v in ("TLE", "MLE", "RE")}}
 KATTIS_FILES = ("problem.yaml", "testdata.yaml", "test_group.yaml")
 DESCRIPTIONS = (".toml", ".yaml", ".xml", ".zip", ".ini")  # the files that --watch must follow
 
@@ -32,39 +27,32 @@ def is_zip(path: str) -> bool:
 
 
 def is_package(folder: str) -> bool:
-    return any(
-        os.path.isfile(os.path.join(folder, name)) for name in ("problem.yaml", "problem.xml")
-    )
+    return os.path.isfile(f"{folder}/problem.yaml") or os.path.isfile(f"{folder}/problem.xml")
 
 
 def to_write(problem: Problem, helper: str) -> str:
     return f"write {shown(problem.folder)}/{helper}.py: {WHAT_TO_WRITE[helper]}"
 
 
-def load(archive: Archive, pick: Pick, overrides: Mapping[str, Any]) -> Problem:
-    folder = opened(pick.path)
-    nested = archive.nested_in(pick.name) if below(folder, archive.testdata) == pick.name else ()
+def load(archive: Archive, target: Target, overrides: Mapping[str, Any]) -> Problem:
+    name, path, solutions = target
+    folder = opened(path)
+    nested = archive.nested_in(name) if below(folder, archive.testdata) == name else ()
     files = list(layouts.files_under(folder, nested, archive.consulted))
     described = (os.path.join(folder, file) for file in files if file.endswith(DESCRIPTIONS))
-    archive.consulted.update([pick.path, *described])
-    bare = Problem(
-        pick.name, folder, archive.defaults(pick.path), tuple(pick.solutions), archive.languages
-    )
-    own_keys = settings.read(os.path.join(folder, "problem.toml"))
-    problem = with_data(archive, bare, files, own_keys, overrides)
+    archive.consulted.update([path, *described])
+    bare = Problem(name, folder, archive.defaults(path), tuple(solutions), archive.languages)
+    given = settings.read(os.path.join(folder, "problem.toml")) | settings.with_implied(overrides)
+    problem = with_data(archive, bare, files, given)
     zipped = [os.path.join(folder, file) for file in files if suffix(file).lower() == ".zip"]
-    if not problem.cases and len(zipped) == 1 and folder == pick.path:  # a download, as it came
+    if not problem.cases and len(zipped) == 1 and folder == path:  # a download, as it came
         inner = bare._replace(folder=opened(zipped[0]))
-        problem = with_data(
-            archive, inner, [*layouts.files_under(inner.folder)], own_keys, overrides
-        )
+        problem = with_data(archive, inner, [*layouts.files_under(inner.folder)], given)
         problem = problem._replace(folder=folder, new_case=None)
-    elif zipped and not problem.is_package:
+    elif not problem.is_package:
         reason = "was not opened, as other cases or zips lie beside it; unpack it, or use --tests"
-        problem = problem._replace(
-            omissions=(*problem.omissions, *(Omission(path, reason) for path in zipped))
-        )
-    if folder != pick.path:
+        problem = problem.omitting(zipped, reason)
+    if folder != path:
         problem = problem._replace(new_case=None)
     return with_programs(archive, problem, files)
 
@@ -77,23 +65,23 @@ def opened(path: str) -> str:
     return zips.unpacked(path)
 
 
-def with_data(
-    archive: Archive,
-    bare: Problem,
-    files: list[str],
-    own_keys: Mapping[str, Any],
-    overrides: Mapping[str, Any],
-) -> Problem:
-    """Settings and cases. A package outranks defaults.toml, and problem.toml outranks a package."""
+def with_data(archive: Archive, bare: Problem, files: list[str], given: dict[str, Any]) -> Problem:
+    """Settings and cases. A package outranks defaults.toml, and what is given outranks both."""
     package = from_package(archive, bare)
-    keys = settings.overlaid(settings.overlaid_by_file(package.settings, own_keys), overrides)
-    problem = package._replace(settings=settings.checked(keys, shown(bare.folder)))
+    problem = package.having(**given)
     if package.is_package:
-        return overruled(package, problem, {*own_keys, *overrides})
+        return overruled(package, problem, given)
+    settings.refuse_conflicts(problem.settings, shown(bare.folder))
     if not problem.notes and any(file.endswith(KATTIS_FILES) for file in files):
-        note = "its YAML files are not read, as they are not part of a whole Kattis package"
-        problem = problem._replace(notes=(note,))
-    return with_cases(problem, files)
+        reason = "they are not part of a whole Kattis package"
+        problem = problem.noting(f"its YAML files are not read, as {reason}")
+    try:
+        cases, layout, omissions = layouts.read(bare.folder, files, not problem.settings.interactor)
+    except JudgeError as error:
+        return problem._replace(fault=str(error))
+    new_case = (bare.folder, ".out") if layout is layouts.USUAL else None
+    fault = "" if cases else no_cases(bare.folder, files)
+    return problem._replace(cases=tuple(cases), fault=fault, new_case=new_case, omissions=omissions)
 
 
 def from_package(archive: Archive, problem: Problem) -> Problem:
@@ -114,48 +102,33 @@ def from_package(archive: Archive, problem: Problem) -> Problem:
     return problem
 
 
-def overruled(package: Problem, problem: Problem, given: set[str]) -> Problem:
+def overruled(package: Problem, problem: Problem, given: dict[str, Any]) -> Problem:
     """Drop what a package said wherever the user has said otherwise."""
+
+    def without_given(case: Case) -> Case:
+        return case._replace(rules={key: case.rules[key] for key in case.rules.keys() - given})
+
+    settings.refuse_conflicts(problem.settings, shown(problem.folder))
     if "time_limit" in given:
         problem = problem._replace(timing=None)
-    if package.settings.checker and package.settings.checker != problem.settings.checker:
+    if package.settings.checker not in (None, problem.settings.checker):
         note = "the package's own checker is not used, as a checker or a comparison was given"
-        helpers = problem.helpers._replace(more_checkers=())
-        problem = problem._replace(helpers=helpers, notes=(*problem.notes, note))
-    if given & {"checker", "interactor"} and "checker_style" not in given:
+        problem = problem._replace(helpers=problem.helpers._replace(more_checkers=())).noting(note)
+    if (given.get("checker") or given.get("interactor")) and "checker_style" not in given:
         problem = problem.having(checker_style="testlib")
-    cases = [
-        case._replace(rules={key: value for key, value in case.rules.items() if key not in given})
-        for case in problem.cases
-    ]
-    return problem._replace(cases=tuple(cases))
-
-
-def with_cases(problem: Problem, files: list[str]) -> Problem:
-    try:
-        cases, layout, omissions = layouts.read(
-            problem.folder, files, not problem.settings.interactor
-        )
-    except JudgeError as error:
-        return problem._replace(fault=str(error))
-    return problem._replace(
-        cases=tuple(cases),
-        fault="" if cases else no_cases(problem.folder, files),
-        omissions=(*problem.omissions, *omissions),
-        new_case=(problem.folder, ".out") if layout is layouts.USUAL else None,
-    )
+    cases = tuple(map(without_given, problem.cases))
+    return problem._replace(cases=cases, default_case=without_given(problem.default_case))
 
 
 def no_cases(folder: str, files: list[str]) -> str:
-    seen = ", ".join(files[:6]) + f" and {len(files) - 6} more" * (len(files) > 6)
-    advice = f"add {layouts.USUAL.example}; it holds {seen or 'no files'}"
-    return f"no cases in {shown(folder)}: {advice}"
+    seen = ", ".join(files[:6]) or "no files"
+    more = f" and {len(files) - 6} more" if len(files) > 6 else ""
+    return f"no cases in {shown(folder)}: add {layouts.USUAL.example}; it holds {seen}{more}"
 
 
 def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Problem:
     expected = {**dict.fromkeys(problem.solutions, ACCEPTED), **problem.expected}
     helpers: dict[str, str] = {}
-    omissions = list(problem.omissions)
     named = [file for file in files if file.startswith(("wrong/", *WHAT_TO_WRITE))]
     for file in sorted(named, key=lambda file: suffix(file) != ".py"):  # gen.py outranks gen.cpp
         parent, path = file.rpartition("/")[0], os.path.join(problem.folder, *file.split("/"))
@@ -164,9 +137,8 @@ def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Probl
         if parent.startswith("wrong"):
             expected[path] = (Expectation(frozenset({WRONG[parent]})),) if parent in WRONG else ()
         elif not parent and stem(file) in helpers:
-            omissions.append(
-                Omission(path, f"is not used, as there is {shown(helpers[stem(file)])}")
-            )
+            reason = f"is not used, as there is {shown(helpers[stem(file)])}"
+            problem = problem.omitting([path], reason)
         elif not parent and stem(file) in WHAT_TO_WRITE:
             helpers[stem(file)] = path
     found = problem.helpers._replace(
@@ -175,4 +147,4 @@ def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Probl
     )
     if "validate" in helpers:
         found = found._replace(validators=(helpers["validate"],), valid_status=0)
-    return problem._replace(helpers=found, expected=expected, omissions=tuple(omissions))
+    return problem._replace(helpers=found, expected=expected)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.model import Case, Omission
 from localjudge.paths import is_folder, is_loop, listing, shown
@@ -24,30 +25,25 @@ class Layout(NamedTuple):
     answer: str
 
 
-USUAL = Layout("NAME.in with NAME.out or NAME.ans", r"(.*)\.in", r"(.*)\.(?:out|ans)")
+def alike(example: str, pattern: str) -> Layout:
+    """A layout whose two patterns differ only in saying "in" or "out"."""
+    answer = pattern.format("out", ending="(?:out|ans)")
+    return Layout(example, pattern.format("in", ending="in"), answer)
+
+
+USUAL = alike("NAME.in with NAME.out or NAME.ans", r"(.*)\.{ending}")
 OTHERS = [
     Layout("01 with 01.a", DIR + r"(\d+)", DIR + r"(\d+)\.a"),
-    Layout(
-        "in/X with out/X",
-        DIR + r"in/(.+?)(?:\.in|\.txt)?",
-        DIR + r"out/(.+?)(?:\.out|\.ans|\.txt)?",
-    ),
-    Layout(
+    alike("in/X with out/X", DIR + r"{}/(.+?)(?:\.{ending}|\.txt)?"),
+    alike(
         "input/input00.txt with output/output00.txt",
-        DIR + r"input/(?:input)?(.+?)(?:\.in|\.txt)?",
-        DIR + r"output/(?:output)?(.+?)(?:\.out|\.ans|\.txt)?",
+        DIR + r"{0}put/(?:{0}put)?(.+?)(?:\.{ending}|\.txt)?",
     ),
-    Layout(
-        "input1.txt with output1.txt",
-        DIR + r"input[-_.]?([^/]*)\.txt",
-        DIR + r"output[-_.]?([^/]*)\.txt",
-    ),
-    Layout(
-        "in_1.txt with out_1.txt", DIR + r"in[-_]?(\d[^/]*)\.txt", DIR + r"out[-_]?(\d[^/]*)\.txt"
-    ),
+    alike("input1.txt with output1.txt", DIR + r"{}put[-_.]?([^/]*)\.txt"),
+    alike("in_1.txt with out_1.txt", DIR + r"{}[-_]?(\d[^/]*)\.txt"),
     Layout("I.1 with O.1", DIR + r"I\.(\d\w*)", DIR + r"O\.(\d\w*)"),
     Layout("001.dat with 001.ans", r"(.*)\.dat", r"(.*)\.ans"),
-    Layout("name.in.1 with name.out.1", r"(.*)\.in(\.\d\w*)", r"(.*)\.out(\.\d\w*)"),
+    alike("name.in.1 with name.out.1", r"(.*)\.{}(\.\d\w*)"),
 ]
 Pairs = dict[str, tuple[list[str], list[str]]]  # for each name, its inputs and its answers
 
@@ -88,9 +84,7 @@ def files_of(found: Pairs, only_complete: bool = False) -> set[str]:
     return {file for pair in chosen for side in pair for file in side}
 
 
-def read(
-    folder: str, files: Collection[str] | Iterator[str], needs_answers: bool = True
-) -> Reading:
+def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
     """The usual layout wins if it has a complete pair. Otherwise just one other may have."""
     files = [file for file in files if not file.endswith(CLUTTER) and not is_binary(folder, file)]
     usual = pairs(USUAL, files)
@@ -100,7 +94,7 @@ def read(
     complete = {layout: found for layout, found in others.items() if any(map(all, found.values()))}
     if not complete and not usual and not needs_answers:
         with_inputs = [each for each in others.items() if any(pair[0] for pair in each[1].values())]
-        complete = dict(with_inputs[-1:])  # in/01 fits the first row too
+        complete = dict(with_inputs[-1:])  # a later layout is more particular than "01 with 01.a"
     if paired or not complete:
         omissions = tuple(
             Omission(
@@ -126,17 +120,10 @@ def read(
 
 def is_binary(folder: str, file: str) -> bool:
     """A compiler's a.out is no answer."""
-    if file.rpartition("/")[2] != "a.out" and not is_runnable_out(folder, file):
-        return False
-    try:
-        with open(os.path.join(folder, file), "rb") as stream:
-            return stream.read(4) in BINARY_MAGIC
-    except OSError:
-        return False
-
-
-def is_runnable_out(folder: str, file: str) -> bool:
-    return file.endswith(".out") and os.name != "nt" and os.access(f"{folder}/{file}", os.X_OK)
+    path = f"{folder}/{file}"
+    is_runnable = file.endswith(".out") and os.name != "nt" and os.access(path, os.X_OK)
+    is_suspect = is_runnable or path.endswith("/a.out")
+    return is_suspect and os.path.isfile(path) and casefile.read(path, 4) in BINARY_MAGIC
 
 
 def cases_of(folder: str, layout: Layout, found: Pairs, needs_answers: bool) -> list[Case]:
@@ -153,16 +140,11 @@ def pair_up(
     name: str, inputs: list[str], answers: list[str], layout: Layout, needs_answer: bool
 ) -> Case:
     case = Case(name, [*inputs, ""][0], [*answers, ""][0])
-    if not inputs:
-        lack = f"no {name}.in" if layout is USUAL else f"the others are like {layout.example}"
-        return case._replace(fault=f"{shown(case.answer)} has no input: {lack}")
-    if not answers and needs_answer:
-        lack = (
-            f"no {name}.out or {name}.ans"
-            if layout is USUAL
-            else f"the others are like {layout.example}"
-        )
-        return case._replace(fault=f"{shown(case.input)} has no answer: {lack}")
+    if not inputs or (needs_answer and not answers):
+        usual = f"no {name}.out or {name}.ans" if inputs else f"no {name}.in"
+        lack = usual if layout is USUAL else f"the others are like {layout.example}"
+        fault = f"{shown(case.input or case.answer)} has no {'answer' if inputs else 'input'}"
+        return case._replace(fault=f"{fault}: {lack}", lacks_answer=bool(inputs))
     for kind, paths in ("inputs", inputs), ("answers", answers):
         if len(paths) > 1 and not are_alike(paths):
             fault = f"two {kind} that differ: {' and '.join(map(shown, paths))}"

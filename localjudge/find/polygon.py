@@ -4,21 +4,12 @@ import os
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from localjudge import settings
+from localjudge import model
 from localjudge.errors import JudgeError
 from localjudge.find import layouts
-from localjudge.model import (
-    ACCEPTED,
-    FAILURES,
-    SCORING_NOTE,
-    Case,
-    Expectation,
-    Helpers,
-    Omission,
-    Problem,
-    Verdict,
-)
+from localjudge.model import ACCEPTED, FAILURES, Case, Expectation, HelperPaths, Problem, Verdict
 from localjudge.paths import below, listing, shown
+from localjudge.settings import KEYS
 
 MOST_TESTS = 100_000
 
@@ -61,11 +52,6 @@ class Package:
     def sources(self, parent: Element, where: str) -> tuple[str, ...]:
         return tuple(self.path(each.get("path", "")) for each in parent.iterfind(f"{where}/source"))
 
-    def checked(self, key: str, value: object, name: str) -> object:
-        if complaint := settings.fault(key, value):
-            raise self.error(f"{name} {complaint}")
-        return value
-
     def number(self, testset: Element, tag: str) -> int:
         text = testset.findtext(tag, "").strip()
         if not text.isdecimal() or len(text) > 15:
@@ -85,48 +71,31 @@ def read(top: str, problem: Problem) -> Problem:
     root = package.root
     judging, testsets = root.find("judging"), root.findall("judging/testset")
     if judging is None or not testsets:
-        return problem._replace(notes=("problem.xml is not read, as it has no judging/testset",))
-    if (
-        judging.get("run-count", "1") != "1"
-        or root.find("assets/interactor/runs/run[2]") is not None
-    ):
+        return problem.noting("problem.xml is not read, as it has no judging/testset")
+    if judging.get("run-count", "1") != "1" or root.findall("assets/interactor/runs/run[2]"):
         raise package.error("a multi-pass problem is not supported")
-    if root.find("files/resources/file/assets/asset[@name='solution']") is not None:
+    if root.findall("files/resources/file/assets/asset[@name='solution']"):
         raise package.error("a grader that is built into each solution is not supported")
     testset = next((each for each in testsets if each.get("name") == "tests"), testsets[0])
-    checkers, interactors = (
-        package.sources(root, f"assets/{each}") for each in ("checker", "interactor")
-    )
-    if root.find("assets/checker") is not None and not checkers:
-        raise package.error("its checker has no source")
-    keys: dict[str, object] = {
-        "time_limit": package.number(testset, "time-limit") / 1000,
-        "memory_limit": package.number(testset, "memory-limit") / (1 << 20),
-    }
-    for side, stream in ("input", "stdin"), ("output", "stdout"):
-        name = judging.get(f"{side}-file", "")
-        keys[f"{side}_file"] = "" if name == stream else name
-    problem = problem.having(
-        **{key: package.checked(key, value, key.replace("_", "-")) for key, value in keys.items()},
-        checker=next(iter(checkers), None),
-        interactor=next(iter(interactors), None),
-        checker_style="testlib",
-        comparison="tokens",
-        ignore_case=False,
-        abs_tolerance=None,
-        rel_tolerance=None,
-    )
+    problem = problem.having(**settings_of(package, judging, testset))
+    for name in (each.get("name") for each in testsets if each is not testset):
+        reason = f"has another set of tests, {name}, which is not run"
+        problem = problem.omitting([package.file], reason)
+    if testset.findall("tests/test[@points]"):
+        problem = problem.noting(model.SCORING_NOTE)
     validators = package.sources(root, "assets/validators/validator")
-    loose = layouts.pairs(layouts.USUAL, [entry.name for entry in listing(problem.folder)])
     declared = cases_of(package, testset, problem, validators)
+    default = Case("", "", "", arguments=declared[-1].arguments if declared else {})
     known = {path for case in declared for path in (case.input, case.answer)}
-    added = layouts.cases_of(problem.folder, layouts.USUAL, loose, not interactors)  # by the user
-    cases = (*declared, *(case for case in added if case.input and case.input not in known))
-    is_scoring = testset.find("tests/test[@points]") is not None
+    loose = layouts.pairs(layouts.USUAL, [entry.name for entry in listing(problem.folder)])
+    added = layouts.cases_of(problem.folder, layouts.USUAL, loose, not problem.settings.interactor)
+    own = [case for case in added if case.input and case.input not in known]
+    cases = (*declared, *(case._replace(arguments=default.arguments) for case in own))
     return problem._replace(
         cases=cases,
+        default_case=default,
         fault="" if cases else f"no cases in {shown(package.file)}: its test-count is 0",
-        helpers=Helpers(validators=validators, seconds=60),
+        helpers=HelperPaths(validators=validators, seconds=60),
         is_package=True,
         new_case=(problem.folder, ".out"),
         expected={
@@ -134,20 +103,30 @@ def read(top: str, problem: Problem) -> Problem:
             for solution in root.iterfind("assets/solutions/solution")
             for path in package.sources(solution, ".")
         },
-        dialects={
+        declared_languages={
             package.path(source.get("path", "")): "python2"
             for source in root.iterfind("assets//source")
             if source.get("type") in ("python.2", "python.pypy2")
         },
-        omissions=tuple(
-            Omission(
-                package.file, f"has another set of tests, {each.get('name')}, which is not run"
-            )
-            for each in testsets
-            if each is not testset
-        ),
-        notes=(SCORING_NOTE,) * is_scoring,
     )
+
+
+def settings_of(package: Package, judging: Element, testset: Element) -> dict[str, object]:
+    keys: dict[str, object] = {
+        "time_limit": package.number(testset, "time-limit") / 1000,
+        "memory_limit": package.number(testset, "memory-limit") / (1 << 20),
+    }
+    for side, stream in ("input", "stdin"), ("output", "stdout"):
+        name = judging.get(f"{side}-file", "")
+        keys[f"{side}_file"] = "" if name == stream else name
+    for key, value in keys.items():
+        KEYS[key][0].checked(value, f"{shown(package.file)}: {key.replace('_', '-')}")
+    for role in "checker", "interactor":
+        keys[role] = next(iter(package.sources(package.root, f"assets/{role}")), None)
+    if package.root.findall("assets/checker") and not keys["checker"]:
+        raise package.error("its checker has no source")
+    keys.update(checker_style="testlib", comparison="tokens", ignore_case=False)
+    return {**keys, "abs_tolerance": None, "rel_tolerance": None}
 
 
 def cases_of(
@@ -160,23 +139,15 @@ def cases_of(
     needs_answer = problem.settings.checker or not problem.settings.interactor
     cases = []
     for number in range(1, count + 1):
-        given, answer = (
-            package.numbered(testset, f"{side}-path-pattern", number)
-            for side in ("input", "answer")
-        )
-        test = tests[number - 1].attrib if number <= len(tests) else {}
-        absent = [path for path in (given, answer) if not os.path.isfile(path)]
-        fault = ""
+        given = package.numbered(testset, "input-path-pattern", number)
+        answer = package.numbered(testset, "answer-path-pattern", number)
+        absent, fault = [path for path in (given, answer) if not os.path.isfile(path)], ""
         if given in absent or (absent and needs_answer):
-            fault = (
-                f"problem.xml declares {count} tests, but {shown(absent[0])} is missing; "
-                "a full package holds the generated tests and the answers"
-            )
-        flags = (
-            "--testset",
-            testset.get("name", "tests"),
-            *(("--group", test["group"]) if "group" in test else ()),
-        )
+            fault = f"problem.xml declares {count} tests, but {shown(absent[0])} is missing"
+            fault += "; a full package holds the generated tests and the answers"
+        flags: tuple[str, ...] = ("--testset", testset.get("name", "tests"))
+        if number <= len(tests) and (group := tests[number - 1].get("group")):
+            flags += ("--group", group)
         name = below(given, problem.folder) or os.path.basename(given)
         given, answer = ("" if path in absent else path for path in (given, answer))
         cases.append(Case(name, given, answer, fault, arguments=dict.fromkeys(validators, flags)))

@@ -10,10 +10,11 @@ from string import Template
 from typing import NamedTuple
 from urllib.parse import quote
 
-from localjudge import commands, settings
+from localjudge import casefile, settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.find.archive import Archive, path_of
 from localjudge.find.saving import WINDOWS_DEVICES
+from localjudge.model import RESERVED_COMMANDS
 from localjudge.paths import shown, stem, suffix
 from localjudge.programs.languages import by_suffix
 from localjudge.settings import Settings
@@ -39,7 +40,7 @@ def objection(archive: Archive, name: str, others: Sequence[str] = ()) -> str | 
     steps, (parent, last) = name.split("/"), posixpath.split(name)
     if not all(SAFE_NAME.fullmatch(step) and not WINDOWS_DEVICES.fullmatch(step) for step in steps):
         return f"{name!r} is not a safe file name: use up to 64 letters, digits, _ and -"
-    if steps[0].lower() in commands.RESERVED:
+    if steps[0].lower() in RESERVED_COMMANDS:
         return f"'{steps[0]}' is a command of the judge"
     if last.lower() in {module.lower() for module in (*sys.stdlib_module_names, *OTHER_MODULES)}:
         return f"solutions/{name}.py would shadow the standard library's module of that name"
@@ -48,16 +49,16 @@ def objection(archive: Archive, name: str, others: Sequence[str] = ()) -> str | 
         if longer.startswith(shorter):
             return f"'{name}' and '{other}' cannot both be problems"
     if parent and os.path.isdir(path_of(archive.testdata, steps[0])):
-        host = archive.problem_round(parent)
+        host = archive.enclosing_problem(parent)
         if host and any(archive.listing(archive.testdata, host)):
             return f"testdata/{host}/ is a problem, not a folder of problems"
     for top in archive.solutions, archive.testdata:
         folders, files = archive.listing(top, parent)
-        taken = {
-            each: stem(each) for each in files if archive.is_source(each) or suffix(each) == ".zip"
-        }
         for entry in (*folders, *files):
-            if taken.get(entry, entry).lower() == last.lower():
+            is_named = entry not in folders and (
+                archive.is_source(entry) or suffix(entry) == ".zip"
+            )
+            if (stem(entry) if is_named else entry).lower() == last.lower():
                 return f"{shown(path_of(top, f'{parent}/{entry}'))} already exists"
     for file in filter(archive.is_source, archive.listing(archive.solutions, parent).files):
         if archive.owner(parent, file) and archive.owner(parent, file, also=last) == name:
@@ -67,27 +68,20 @@ def objection(archive: Archive, name: str, others: Sequence[str] = ()) -> str | 
 
 
 def draft(
-    archive: Archive,
-    name: str,
-    keys: Settings,
-    samples: Sequence[Sample],
-    language: str | None = None,
+    archive: Archive, name: str, keys: Settings, samples: Sequence[Sample], language: str | None
 ) -> Draft:
     """A limit of 0 is unknown, and is left to defaults.toml."""
     folder = path_of(archive.testdata, name)
     inherited = archive.defaults(os.path.dirname(folder))
-    ending, source = starting_point(
-        archive, name, keys, keys.template or inherited.template, language
-    )
+    template = keys.template or inherited.template
+    ending, source = starting_point(archive, name, keys, template, language)
     texts = {"problem.toml": problem_toml(keys, inherited, "/" in name or inherited != Settings())}
     for number, sample in enumerate(samples or [("", "")], 1):
         case = f"sample{number}" if number > 1 else "sample"
         texts[f"{case}.in"], texts[f"{case}.out"] = map(ending_in_newline, sample)
     if keys.interactor:
         texts[INTERACTOR] = filled("interactor")
-    files = {
-        os.path.join(folder, file): text.encode(errors="replace") for file, text in texts.items()
-    }
+    files = {os.path.join(folder, file): valid(text).encode() for file, text in texts.items()}
     solution = path_of(archive.solutions, name + ending)
     return Draft(name, solution, folder, {**files, solution: source}, keys.interactor or "")
 
@@ -101,18 +95,11 @@ def starting_point(
     if chosen is None:
         hint = near_miss(language or "", known) or f"; there are {', '.join(known)}"
         raise JudgeError(f"unknown language '{language}'{hint}")
-    if template and (
-        not language or suffix(template) in chosen.suffixes or not archive.is_source(template)
-    ):
-        try:
-            with open(template, "rb") as file:
-                return suffix(template) if archive.is_source(template) else chosen.suffixes[
-                    0
-                ], file.read()
-        except OSError as error:
-            raise JudgeError(
-                f"cannot read the template {shown(template)}: {error.strerror}"
-            ) from None
+    ending = suffix(template) if template and archive.is_source(template) else chosen.suffixes[0]
+    if template and (not language or ending in chosen.suffixes):
+        if not os.path.isfile(template):
+            raise JudgeError(f"cannot read the template {shown(template)}: there is no such file")
+        return ending, casefile.read(template)
     # Percent-encoding keeps the file ASCII, and leaves nothing that could end its comment.
     name, source = (quote(text, " :/?&=%#+,", errors="replace") for text in (name, keys.source))
     is_ours = os.path.exists(os.path.join(TEMPLATES, f"{chosen.name}.txt"))
@@ -146,7 +133,8 @@ def problem_toml(keys: Settings, inherited: Settings, may_inherit: bool) -> str:
     for key, unit in ("time_limit", "seconds"), ("memory_limit", "MB"):
         value, usual = getattr(keys, key), getattr(inherited, key)
         # Written out, a default would outrank any defaults.toml.
-        lines.append(f"{'# ' * (may_inherit and not value)}{key} = {value or usual:g}  # {unit}")
+        line = f"{key} = {value or usual:g}  # {unit}"
+        lines.append(f"# {line}" if may_inherit and not value else line)
     for key in "input_file", "output_file":
         if getattr(keys, key) or (keys.interactor and getattr(inherited, key)):
             lines.append(f"{key} = {toml_string(getattr(keys, key))}")

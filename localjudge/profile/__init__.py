@@ -1,1 +1,83 @@
-"""The machinery of profile: try growing sizes, fit how the cost grows, and sample the lines."""
+"""Find out how a solution's cost grows, whether it passes the largest input, and its slow lines."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from localjudge.errors import JudgeError
+from localjudge.find.folder import to_write
+from localjudge.judging import Judge
+from localjudge.judging.case import build_fault
+from localjudge.model import NOTHING, Case, Problem, Result, Task, Verdict
+from localjudge.profile.growth import Growth, NoFit, fit
+from localjudge.profile.lines import HotLine, hot_lines
+from localjudge.profile.sizes import NEGLIGIBLE_SECONDS, SizeSearch
+from localjudge.run.runner import Runner
+
+MEMORY_RESOLUTION_MB = 1
+
+
+class Profile(NamedTuple):
+    result: Result  # the one that decides
+    lines: list[HotLine] | None = None  # None for a language that is not sampled
+    size: int = 0  # of that result; 0 for a stored case
+    by_size: Mapping[int, Result] = NOTHING
+    time: Growth | NoFit | None = None
+    memory: Growth | NoFit | None = None
+    others: Sequence[Result] = ()  # on the other stored cases
+
+    @property
+    def largest(self) -> int:
+        return self.result.task.problem.settings.max_size or 0
+
+    @property
+    def forecast_seconds(self) -> float | None:
+        """What the largest size would take, if no run got to its end."""
+        is_cut_short = self.result.verdict == Verdict.TLE or self.size < self.largest
+        return (
+            self.time.at(self.largest) if is_cut_short and isinstance(self.time, Growth) else None
+        )
+
+
+def on_sizes(judge: Judge, problem: Problem, root: str) -> Profile:
+    if not problem.helpers.generator:
+        advice = f"{to_write(problem, 'gen')}, and a second as the size"
+        raise JudgeError(f"max_size needs a generator: {advice}")
+    prepared = judge.prepare(problem, "generator", "validators")
+    judge.call(prepared.derive_time_limit)  # every figure is set against it
+    task = prepared.task(problem.solutions[0])
+    if unbuilt := build_fault(task):
+        return Profile(unbuilt)
+
+    def measure(runner: Runner, _: None) -> Profile:
+        search = SizeSearch(runner, prepared, task)
+        search.grow()
+        search.fill_in()
+        time = fit(search.steady_seconds(), NEGLIGIBLE_SECONDS)
+        memory = fit(search.least_memory(), MEMORY_RESOLUTION_MB)
+        failing = search.sizes(passed=False)
+        size = search.largest if search.largest in failing or not failing else failing[0]
+        by_size = {size: search.typical(size) for size in sorted(search.results)}
+        lines = hot_lines(runner, by_size[size].task, root)
+        return Profile(by_size[size], lines, size, by_size, time, memory)
+
+    return judge.call(measure)
+
+
+def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case], root: str) -> Profile:
+    if not cases:
+        raise JudgeError(problem.fault)
+    prepared = judge.prepare(problem)
+
+    def on_case(runner: Runner, task: Task) -> Result:
+        if task.case.answer or not task.case.input:
+            return prepared.judge_task(runner, task, explain=False)
+        result = prepared.run_task(runner, task)
+        return result._replace(message=result.message or "there is no answer to compare with")
+
+    results = list(judge.map(on_case, prepared.tasks(problem.solutions[0], cases)))
+    slowest = max(results, key=attrgetter("seconds"))
+    if not slowest.run:
+        return Profile(slowest)
+    lines = judge.call(lambda runner, task: hot_lines(runner, task, root), slowest.task)
+    return Profile(slowest, lines, others=[each for each in results if each is not slowest])

@@ -8,11 +8,11 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
+from localjudge.judging.case import run_case
 from localjudge.model import Task
 from localjudge.programs.languages import literal
 from localjudge.programs.uses import files_used
 from localjudge.run.runner import Runner
-from localjudge.verdict import try_out
 
 SAMPLER = os.path.join(os.path.dirname(__file__), "sampler.py")
 FRAME = re.compile(r'  File "(.*)", line (\d+) in ')
@@ -27,8 +27,10 @@ class HotLine(NamedTuple):
     text: str
 
 
-def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine]:
-    """None at all, if the solution ends too soon to be sampled."""
+def hot_lines(runner: Runner, task: Task, root: str) -> list[HotLine] | None:
+    """The list is empty if the solution ends too soon to be sampled."""
+    if task.program.language.name != "python":
+        return None
     samples, (*python, script) = runner.file("samples"), task.program.command
     if "pypy" in os.path.basename(os.path.realpath(python[0])):  # it knows only the function
         python = [literal(sys.executable)]
@@ -41,8 +43,8 @@ def hot_lines(runner: Runner, task: Task, stdin: str, root: str) -> list[HotLine
     }
     deadline, counts = time.monotonic() + task.problem.limits.seconds, Counter[tuple[str, int]]()
     for _ in range(MOST_RUNS):
-        try_out(runner, task, stdin)
-        counts = tally(samples, own)
+        run_case(runner, task)
+        counts = count_lines(samples, own)
         if counts.total() >= ENOUGH_SAMPLES or time.monotonic() > deadline:
             break
     return [
@@ -58,7 +60,7 @@ def as_dumped(path: str) -> str:
     return re.sub(r"[^ -~]", lambda control: f"\\x{ord(control[0]):02x}", text)
 
 
-def tally(samples: str, own: dict[str, str]) -> Counter[tuple[str, int]]:
+def count_lines(samples: str, own: dict[str, str]) -> Counter[tuple[str, int]]:
     """Each stack counts for its innermost line in the user's own files."""
     counts = Counter[tuple[str, int]]()
     with open(samples, encoding="ascii", errors="replace") as file:

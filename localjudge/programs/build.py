@@ -108,7 +108,7 @@ class Build:
 
     def precompile(self, runner: Runner, key: str, name: str) -> cache.Entry:
         with cache.building(key) as folder:
-            # The stub serves a second #include, and any source that the ready one does not fit.
+            # Where GCC cannot use the precompiled header, it reads this stub, and so the real one.
             stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
             os.makedirs(os.path.dirname(stub), exist_ok=True)
             write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n")

@@ -10,11 +10,20 @@ from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Command, Language
 from localjudge.paths import suffix
 from localjudge.programs.table import BUILT_IN
+from localjudge.settings import AMOUNT, FILE_NAME, LIMIT, WORD, Kind
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 LIMIT_PLACES = ("memory_mb", "stack_kb", "safe_stack_kb")  # filled in for each run
-PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root")
 CLASS_PLACES = ("public_class", "main_class")
+PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root", *CLASS_PLACES)
+KINDS = {"spare_memory": AMOUNT, "build_seconds": LIMIT, "copy_as": FILE_NAME}
+KINDS |= {"precompile": WORD, "out_of_memory": WORD}
+WORDS = Kind(  # the kind of every other key
+    "text or a list of texts",
+    (str, list),
+    lambda value: all(map(WORD.accepts, [value] if isinstance(value, str) else value)),
+    lambda value, _: settings.split_command(value) if isinstance(value, str) else value,
+)
 EXECUTABLE = Language("executable", run=("{source}",))
 # Sources that are worth a word when the table has no language for them.
 OTHER_SOURCES = {
@@ -34,9 +43,8 @@ def load(root: str) -> Languages:
                 raise JudgeError(f"{path}: '{name}' must stand under a heading, such as [cpp]")
             values = {key: value_of(key, value, origin, root) for key, value in row.items()}
             if name not in BUILT_IN and not {"suffixes", "run"} <= row.keys():
-                raise JudgeError(
-                    f"{origin} is new, and needs suffixes and run{near_miss(name, table)}"
-                )
+                hint = near_miss(name, table)
+                raise JudgeError(f"{origin} is new, and needs suffixes and run{hint}")
             table[name] = table.pop(name, Language(name))._replace(**values)  # the last row wins
             if not table[name].run:
                 raise JudgeError(f"{origin} run must not be empty")
@@ -48,26 +56,13 @@ def value_of(key: str, value: Any, origin: str, root: str) -> Any:
     if key not in keys:
         hint = near_miss(key, keys) or f"; the keys: {', '.join(keys)}"
         raise JudgeError(f"{origin} unknown key '{key}'{hint}")
-    if key in ("spare_memory", "build_seconds"):
-        complaint = settings.fault("_limit" if key == "build_seconds" else "_tolerance", value)
-    elif key in ("copy_as", "precompile", "out_of_memory"):
-        complaint = settings.fault("_file" if key == "copy_as" else key, value)
-    else:
-        return words_of(key, value, f"{origin} {key}", root)
-    if complaint:
-        raise JudgeError(f"{origin} {key} {complaint}")
-    return value
-
-
-def words_of(key: str, value: Any, origin: str, root: str) -> Command:
-    words = settings.split_command(value, origin) if isinstance(value, str) else value
-    if not isinstance(words, list) or any(settings.fault("word", word) for word in words):
-        raise JudgeError(f"{origin} must be text or a list of texts, not {value!r}")
+    origin = f"{origin} {key}"
+    if key in KINDS:
+        return KINDS[key].checked(value, origin)
+    words = WORDS.checked(value, origin)
     if key == "suffixes" and not all(suffix("a" + word) == word != "" for word in words):
         raise JudgeError(f'{origin} must each be a dot and an ending, such as ".kt"')
-    known = {"flags": ("root",), "run": PLACES + CLASS_PLACES + LIMIT_PLACES}.get(
-        key, PLACES + CLASS_PLACES
-    )
+    known = {"flags": ("root",), "run": PLACES + LIMIT_PLACES}.get(key, PLACES)
     for name in PLACEHOLDER.findall(" ".join(words)):
         if name not in known:
             raise JudgeError(f"{origin}: unknown placeholder {{{name}}}{near_miss(name, known)}")

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from localjudge import casefile
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Command, Language, Problem
 from localjudge.paths import listing, shown, stem, suffix
@@ -17,15 +18,12 @@ JAVA_LANDMARK = (
 )
 
 
-class NoLanguage(JudgeError):
-    pass
-
-
 class Source(NamedTuple):
     path: str  # a file, or in a package perhaps a folder
     language: Language
     files: tuple[str, ...]  # the main one first
     entry_point: str = ""
+    fault: str = ""  # why it cannot be run, in words that follow its path
 
 
 def identify(problem: Problem, path: str, python: Command | None = None) -> Source:
@@ -39,43 +37,35 @@ def identify(problem: Problem, path: str, python: Command | None = None) -> Sour
     languages = by_suffix(problem.languages)
     counts = Counter(languages[suffix(file)] for file in files if suffix(file) in languages)
     if not counts:
-        return Source(path, language_of_other(path), (path,))
+        return Source(path, EXECUTABLE, (path,), fault=why_not_executable(path))
     language = counts.most_common(1)[0][0]
     files = [file for file in files if languages.get(suffix(file)) == language]
-    if dialect := problem.dialects.get(path):
-        if dialect not in problem.languages:
-            raise NoLanguage(f"{shown(path)} needs a row for {dialect} in languages.toml")
-        language = problem.languages[dialect]
-    if python and language.name == "python":
+    name = problem.declared_languages.get(path, language.name)
+    if name not in problem.languages:
+        return Source(path, EXECUTABLE, (), fault=f"needs a row for {name} in languages.toml")
+    language, entry_point = problem.languages[name], problem.entry_points.get(path, "")
+    if python and name == "python":
         language = language._replace(run=(*python, "{source}"))
-    entry_point = problem.entry_points.get(path, "")
-    return Source(path, language, main_first(path, files, language, entry_point), entry_point)
+    names = [stem(entry_point)] if entry_point else ["__main__", "main", "Main"]
+    mains = [file for name in names for file in files if stem(file) == name]
+    if len(files) > 1 and not mains and "{sources}" not in language.build:
+        return Source(path, EXECUTABLE, (), fault="has several sources, and none is named main")
+    return Source(path, language, tuple(dict.fromkeys(mains + files)), entry_point)
 
 
-def language_of_other(path: str) -> Language:
+def why_not_executable(path: str) -> str:
     if suffix(path) in (".ctd", ".viva"):
-        raise NoLanguage(f"{shown(path)} is in a grammar of its own")
+        return "is in a grammar of its own"
     if os.path.isdir(path) or (suffix(path) in OTHER_SOURCES and not is_script(path)):
-        raise NoLanguage(f"{shown(path)} needs a row in languages.toml")
+        return "needs a row in languages.toml"
     if not os.access(path, os.X_OK):
-        raise NoLanguage(
-            f"{shown(path)} is neither a .py file nor executable, nor in another known "
-            "language; languages.toml can add one"
-        )
-    return EXECUTABLE
+        advice = "languages.toml can add one"
+        return f"is neither a .py file nor executable, nor in another known language; {advice}"
+    return ""
 
 
 def is_script(path: str) -> bool:
-    with open(path, "rb") as file:
-        return file.read(2) == b"#!" and os.access(path, os.X_OK)
-
-
-def main_first(path: str, files: list[str], language: Language, entry: str) -> tuple[str, ...]:
-    names = [stem(entry)] if entry else ["__main__", "main", "Main"]
-    mains = [file for name in names for file in files if stem(file) == name]
-    if len(files) > 1 and not mains and "{sources}" not in language.build:
-        raise NoLanguage(f"{shown(path)} has several source files, and none is named main")
-    return tuple(dict.fromkeys(mains + files))
+    return casefile.read(path, 2) == b"#!" and os.access(path, os.X_OK)
 
 
 def java_classes(source: Source) -> dict[str, Command]:
@@ -91,7 +81,8 @@ def java_classes(source: Source) -> dict[str, Command]:
         for landmark in re.finditer(JAVA_LANDMARK, code):
             if landmark[1]:
                 name = landmark[1]
-                public += [name] * (is_public and not inside)
+                if is_public and not inside:
+                    public.append(name)
             elif landmark[0] == "public":
                 is_public = True
             elif landmark[0].startswith("void"):

@@ -1,18 +1,16 @@
 """The lines that explain one failure. Each fits in 80 columns once indented."""
 
-import os
 import textwrap
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-from localjudge.casefile import clean_chunks
+from localjudge import casefile
 from localjudge.compare import CONTINUATION_BYTES
-from localjudge.difference import Difference, Excerpt
 from localjudge.errors import JudgeError
-from localjudge.model import Result, Run, Speech, Verdict
+from localjudge.model import Difference, Excerpt, Message, Result, Run, Verdict
 from localjudge.paths import shown
-from localjudge.report.terminal import counted, escaped, paint, safe
+from localjudge.report.terminal import counted, escaped, indented, paint, safe
 
 WIDTH = 74
 SHORT_INPUT_LINES = 12
@@ -23,11 +21,14 @@ NO_LAST_NEWLINE = "the input has no last newline, so readline()[:-1] would eat a
 
 def explanation(result: Result, verbose: bool = False) -> list[str]:
     lines = message_lines(result.message)
+    if result.difference:  # its hint gets a line of its own
+        summary = result.difference._replace(hint="").summary()
+        lines = message_lines(f"{summary}\n{result.difference.hint.removeprefix('; ')}")
     if result.verdict not in (Verdict.AC, Verdict.JE):
         lines += input_lines(result.task.case.input)
     if result.difference:
         lines += side_by_side(result.difference)
-    return lines + dialogue_block(result.speeches) + stderr_lines(result.run, verbose)
+    return lines + dialogue_block(result.transcript) + stderr_lines(result.run, verbose)
 
 
 def message_lines(message: str, wrap: bool = True) -> list[str]:
@@ -38,20 +39,17 @@ def message_lines(message: str, wrap: bool = True) -> list[str]:
     return [
         part
         for line in lines[:2] + lines[2:][-STDERR_LINES:]
-        for clause in safe(line).replace("; only ", ";\nonly ").split("\n")
-        for part in textwrap.wrap(clause, WIDTH, break_long_words=False, break_on_hyphens=False)
+        for part in textwrap.wrap(safe(line), WIDTH, break_long_words=False, break_on_hyphens=False)
     ]
 
 
 def input_lines(path: str) -> list[str]:
     try:
-        data = next(clean_chunks(path), b"")
-        with open(path, "rb") as file:
-            file.seek(max(0, os.path.getsize(path) - 4))
-            is_unfinished = data and not file.read().rstrip(b"\0").endswith(b"\n")  # UTF-16 pads it
+        data, end = next(casefile.clean_chunks(path), b""), casefile.read(path, -4)
+        is_unfinished = data and not end.rstrip(b"\0").endswith(b"\n")  # UTF-16 pads the newline
     except (JudgeError, OSError) as error:  # with --raw it need not be text; or it is gone
         return [f"input: {safe(str(error))}"]
-    lines, hint = data.removesuffix(b"\n").split(b"\n"), [NO_LAST_NEWLINE] * bool(is_unfinished)
+    lines, hint = data.removesuffix(b"\n").split(b"\n"), [NO_LAST_NEWLINE] if is_unfinished else []
     if len(lines) > SHORT_INPUT_LINES or max(map(len, lines)) > 2 * WIDTH:
         return [f"input: {safe(shown(path))} (too long to show)", *hint]
     return block("input", data, SHORT_INPUT_LINES) + hint
@@ -69,33 +67,28 @@ def stderr_lines(run: Run | None, verbose: bool = False) -> list[str]:
         for part in textwrap.wrap(safe(line.expandtabs(4)), WIDTH - 2) or [""]
     ]
     kept = wrapped if verbose else wrapped[-STDERR_LINES:]
-    gaps = [f"the first {counted(lost + len(run.stderr) - len(tail), 'byte')} left out"] * bool(
-        lost
-    )
-    if len(kept) < len(wrapped):
-        hidden = counted(len(wrapped) - len(kept), "line")
-        gaps = [f"{'over ' * bool(lost)}{hidden} left out; --verbose shows more"]
-    return [
-        "stderr ends:",
-        *(f"  ({gap})" for gap in gaps),
-        *(f"  {line}".rstrip() for line in kept),
-    ]
+    if hidden := len(wrapped) - len(kept):
+        amount = f"over {counted(hidden, 'line')}" if lost else counted(hidden, "line")
+        kept = [f"({amount} left out; --verbose shows more)", *kept]
+    elif lost:
+        kept = [
+            f"(the first {counted(lost + len(run.stderr) - len(tail), 'byte')} left out)",
+            *kept,
+        ]
+    return ["stderr ends:", *indented(kept, 2)]
 
 
-def dialogue_lines(speeches: Sequence[Speech], most: int | None = None) -> list[str]:
+def dialogue_lines(transcript: Sequence[Message], most: int | None = None) -> list[str]:
     lines = []
-    for speaker, turn in groupby(speeches, key=lambda speech: speech.speaker):
-        text = b"".join(speech.text for speech in turn).replace(b"\r\n", b"\n")
+    for speaker, turn in groupby(transcript, key=lambda message: message.speaker):
+        text = b"".join(message.text for message in turn).replace(b"\r\n", b"\n")
         lines += [(speaker, line) for line in text.removesuffix(b"\n").split(b"\n")[-(most or 0) :]]
     return [f"{speaker + ':':12}{safe(line)}" for speaker, line in lines[-(most or 0) :]]
 
 
-def dialogue_block(speeches: Sequence[Speech]) -> list[str]:
-    lines = [
-        f"  {clipped(line[: 2 * WIDTH], WIDTH - 2)}"
-        for line in dialogue_lines(speeches, DIALOGUE_LINES)
-    ]
-    return ["the dialogue ends:", *lines] if lines else []
+def dialogue_block(transcript: Sequence[Message]) -> list[str]:
+    lines = [clipped(t[: 2 * WIDTH], WIDTH - 2) for t in dialogue_lines(transcript, DIALOGUE_LINES)]
+    return ["the dialogue ends:", *indented(lines, 2)] if lines else []
 
 
 def block(title: str, data: bytes, most_lines: int) -> list[str]:
@@ -105,7 +98,7 @@ def block(title: str, data: bytes, most_lines: int) -> list[str]:
     body = [clipped(safe(line[: 4 * WIDTH]), WIDTH - 2) for line in lines[:most_lines]]
     if len(lines) > most_lines:
         body.append(paint(f"({counted(len(lines) - most_lines, 'line')} left out)", "dim"))
-    return [f"{title}:", *(f"  {line}".rstrip() for line in body)]
+    return [f"{title}:", *indented(body, 2)]
 
 
 def side_by_side(difference: Difference) -> list[str]:
@@ -141,7 +134,7 @@ def column(title: str, side: Excerpt, gutter: int, width: int, spell_out: bool) 
         f"> {side.line:{gutter}} {clipped(before + after, width)}",
         " " * (gutter + 3 + columns_taken(before)) + "^",
         *[*below, "", ""][:2],
-        f"  ({counted(left_out, 'line')} left out)" * (left_out > 0),
+        f"  ({counted(left_out, 'line')} left out)" if left_out > 0 else "",
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from localjudge.model import Omission, Problem
+from localjudge.model import Omission
 from localjudge.paths import shown
 from localjudge.report.terminal import paint, safe, screen
 
@@ -21,15 +21,9 @@ def show(omissions: Sequence[Omission], verbose: bool = False, option: str = "--
         screen.say(paint(f"not judged: {safe(line)}", "yellow"))
 
 
-def as_json(omissions: Sequence[Omission], root: str) -> list[dict[str, str]]:
-    return [{"path": shown(each.path, root), "reason": safe(each.reason)} for each in omissions]
-
-
-def notes_of(problems: Sequence[Problem]) -> list[str]:
-    is_alone = len(problems) == 1
-    return [
-        note if is_alone else f"{each.name}: {note}" for each in problems for note in each.notes
-    ]
+def as_json(omissions: Sequence[Omission], notes: Sequence[str], root: str) -> dict[str, object]:
+    listed = [{"path": shown(each.path, root), "reason": safe(each.reason)} for each in omissions]
+    return {"not_judged": listed, "notes": notes}
 
 
 def show_notes(notes: Sequence[str]) -> None:

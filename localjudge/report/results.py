@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
-from localjudge.model import Result, Task, Verdict
+from localjudge.model import Limits, Result, Task, Verdict
 from localjudge.paths import shown, stem
 from localjudge.report.omissions import show_notes
-from localjudge.report.terminal import own_command, paint, safe, screen
+from localjudge.report.terminal import indented, own_command, paint, safe, screen
 
 FAILURES_IN_FULL = 3  # for each solution; the rest get a line each
 FAILURES_LISTED = 10
@@ -57,12 +58,12 @@ class TextReport:
 
     def report_solution(self) -> None:
         results, self.unreported = self.unreported, []
-        failures = [result for result in results if result.verdict != Verdict.AC]
+        failures = [result for result in results if not result.passed]
         lines = self.headline(results, failures[0].verdict if failures else Verdict.AC)
         if any(program.fault for program in results[0].task.programs):  # alike on every case
             from localjudge.report.failure import message_lines
 
-            lines += [f"    {line}" for line in message_lines(results[0].message, wrap=False)]
+            lines += indented(message_lines(results[0].message, wrap=False))
         elif self.verbose:
             for result in results:
                 lines += self.details(result)
@@ -77,9 +78,7 @@ class TextReport:
 
     def headline(self, results: list[Result], verdict: Verdict) -> list[str]:
         solution = results[0].task.solution
-        passed = (
-            f"{sum(result.verdict == Verdict.AC for result in results)}/{self.totals[solution]}"
-        )
+        passed = f"{sum(result.passed for result in results)}/{self.totals[solution]}"
         line = (
             f"{badge(verdict)} {safe(shown(solution)):{self.width}} {passed:>6}  {usage(results)}"
         )
@@ -91,41 +90,40 @@ class TextReport:
         from localjudge.report import failure
 
         task, lines = result.task, failure.explanation(result, self.verbose)
-        case = (
-            [f"--case={task.case.name}"]
-            if task.case.name.startswith("-")
-            else ["--case", task.case.name]
-        )
+        name = task.case.name
+        case = [f"--case={name}"] if name.startswith("-") else ["--case", name]
         words = shown(task.solution), *self.options, *case
         if result.verdict == Verdict.TLE:
             lines.append(f"to see where the time goes: {own_command('profile', *words)}")
         if result.verdict not in (Verdict.AC, Verdict.JE):
             lines.append(f"rerun: {own_command(*words)}")
-        elif " has no answer: " in task.case.fault:
+        elif task.case.lacks_answer:
             lines.append(f"to run it with no answer: {own_command('run', *words)}")
-        return [case_line(result), *(f"      {line}" for line in lines)]
+        return [case_line(result), *indented(lines, 6)]
 
 
 def peaks(results: Sequence[Result]) -> tuple[float, ...]:
     """Time, memory and output."""
-    used = [
-        (run.seconds, run.memory_mb, run.output_mb) for run in (each.run for each in results) if run
-    ]
-    return tuple(map(max, zip((0, 0, 0), *used))) if used else (0, 0, 0)
+    runs = [result.run for result in results if result.run]
+    used = [(run.seconds, run.memory_mb, run.output_mb) for run in runs]
+    return tuple(map(max, zip(*used))) or (0, 0, 0)
+
+
+def limits_of(results: Sequence[Result]) -> Limits:
+    """The latest, as a package's time limit may be derived midway."""
+    problems = (result.task.problem for result in results)
+    return max(problems, key=attrgetter("settings.time_limit")).limits
 
 
 def usage(results: Sequence[Result]) -> str:
-    (seconds, memory, _), limits = (
-        peaks(results),
-        max(each.task.problem.limits[:2] for each in results),
-    )
+    (seconds, memory, _), limits = peaks(results), limits_of(results)
     spare = results[0].task.program.language.spare_memory
-    allowed = f"{limits[1]:g}" + f"+{spare:g}" * bool(spare)
-    return f"{seconds:.2f}/{limits[0]:g} s  {memory:4.1f}/{allowed} MB"
+    allowed = f"{limits.memory_mb:g}+{spare:g}" if spare else f"{limits.memory_mb:g}"
+    return f"{seconds:.2f}/{limits.seconds:g} s  {memory:4.1f}/{allowed} MB"
 
 
 def warnings(results: Sequence[Result]) -> list[str]:
-    seconds, memory, output = max(each.task.problem.limits[:3] for each in results)
+    seconds, memory, output, _ = limits_of(results)
     memory += results[0].task.program.language.spare_memory
     shares = [used / limit for used, limit in zip(peaks(results), (seconds, memory, output))]
     found = [
@@ -141,11 +139,11 @@ def warnings(results: Sequence[Result]) -> list[str]:
 def name_failures(title: str, results: Sequence[Result]) -> None:
     failures: dict[str, list[Result]] = {}
     for result in results:
-        if result.verdict != Verdict.AC:
+        if not result.passed:
             failures.setdefault(result.task.solution, []).append(result)
     for solution, own in failures.items():
-        cases = f" on {own[0].task.case.name}" + f" and {len(own) - 1} more" * (len(own) > 1)
-        screen.say(paint(safe(f"{title}: {shown(solution)}, {own[0].verdict}{cases}"), "red"))
+        line = f"{title}: {shown(solution)}, {own[0].verdict} on {own[0].task.case.name}"
+        screen.say(paint(safe(f"{line} and {len(own) - 1} more" if own[1:] else line), "red"))
 
 
 def case_line(result: Result) -> str:

@@ -1,62 +1,53 @@
 """The report of a stress run, as text or as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from localjudge.find.saving import free_name
-from localjudge.model import Task, Verdict
+from localjudge.model import Verdict
 from localjudge.paths import shown
 from localjudge.report import failure as explain
 from localjudge.report.results import badge
-from localjudge.report.terminal import counted, own_command, safe, screen
-from localjudge.stress.tally import MOST_COUNTED, Tally
+from localjudge.report.terminal import counted, indented, own_command, safe, screen
+from localjudge.stress import MOST_COUNTED, Stress
 from localjudge.stress.trial import Failure
 
 MOST_LINES = 40
 
 
-def passed(tasks: Sequence[Task], tally: Tally, seconds: float) -> None:
-    distinct = (
-        f"{'at least ' * (len(tally.distinct) == MOST_COUNTED)}{len(tally.distinct):,} distinct"
-    )
-    tried = f"{counted(tally.tried, 'input')} ({distinct})"
-    tried += f" from seed {tally.seeds.start} in {seconds:.1f} s"
-    for task in tasks:
-        screen.say(f"{badge(Verdict.AC)} {safe(shown(task.solution))}: {tried}")
-
-
-def failed(failure: Failure, options: Sequence[str]) -> None:
-    result = failure.result
-    headline = f"{badge(result.verdict)} {safe(shown(result.task.solution))}"
-    if result.verdict == Verdict.CE:
-        lines = explain.message_lines(result.message, wrap=False)
-    else:
-        headline, lines = (
-            f"{headline}: seed {failure.seed}",
-            evidence(failure) + next_steps(failure, options),
-        )
-    screen.say(headline, *(f"    {line}" for line in lines))
+def show(stress: Stress, failure: Failure | None, options: Sequence[str]) -> None:
+    count = len(stress.distinct)
+    distinct = f"at least {count:,}" if count == MOST_COUNTED else f"{count:,}"
+    tried = f"{counted(stress.tried, 'input')} ({distinct} distinct) from seed {stress.seeds.start}"
+    for task in stress.trial.tasks if not failure or failure.result.verdict == Verdict.CE else []:
+        solution = safe(shown(task.solution))
+        screen.say(f"{badge(Verdict.AC)} {solution}: {tried} in {stress.seconds:.1f} s")
+    if failure:
+        result = failure.result
+        headline = f"{badge(result.verdict)} {safe(shown(result.task.solution))}"
+        if result.verdict == Verdict.CE:
+            screen.say(headline, *indented(explain.message_lines(result.message, wrap=False)))
+        else:
+            lines = evidence(failure) + next_steps(failure, options)
+            screen.say(f"{headline}: seed {failure.seed}", *indented(lines))
 
 
 def evidence(failure: Failure) -> list[str]:
-    result = failure.result
-    lines = explain.message_lines(result.message) + explain.block(
-        "input", failure.input, MOST_LINES
-    )
+    result, lines = failure.result, explain.message_lines(failure.result.message)
+    lines += explain.block("input", failure.input, MOST_LINES)
     if result.task.problem.helpers.brute:
         lines += explain.block("expected", failure.expected, MOST_LINES)
     if not result.task.interactor:
         lines += explain.block("output", failure.output, MOST_LINES)
-    lines += explain.dialogue_block(result.speeches) + explain.stderr_lines(result.run)
-    return lines + [
-        line for note in (failure.note, *doubts(failure)) for line in explain.message_lines(note)
-    ]
+    lines += explain.dialogue_block(result.transcript) + explain.stderr_lines(result.run)
+    return lines + explain.message_lines("\n".join([failure.note, *doubts(failure)]))
 
 
-def doubts(failure: Failure) -> list[str]:
-    generator = shown(failure.result.task.problem.helpers.generator)
-    of_solution = "this does not always repeat: the same input also passed, so it was not shrunk"
-    of_generator = f"the generator does not repeat: seed {generator} with its argument"
-    return [of_solution] * (not failure.repeats) + [of_generator] * (not failure.seed_repeats)
+def doubts(failure: Failure) -> Iterator[str]:
+    if not failure.repeats:
+        yield "this does not always repeat: the same input also passed, so it was not shrunk"
+    if not failure.seed_repeats:
+        generator = shown(failure.result.task.problem.helpers.generator)
+        yield f"the generator does not repeat: seed {generator} with its argument"
 
 
 def next_steps(failure: Failure, options: Sequence[str]) -> list[str]:

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import time
+from collections.abc import Iterable
 
 from localjudge.paths import shown
 
@@ -51,7 +52,11 @@ def is_visible(character: str) -> bool:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def indented(lines: Iterable[str], spaces: int = 4) -> list[str]:
+    return [f"{' ' * spaces}{line}".rstrip() for line in lines]
 
 
 def is_live() -> bool:
@@ -108,15 +113,10 @@ screen = Screen()
 def own_command(*arguments: str) -> str:
     """A command line for the judge, started the way that this one was, ready to paste."""
     script = shown(os.path.abspath(sys.argv[0]))
-    is_script = script.endswith(".py")
-    words = [*([python_name(), script] if is_script else ["judge"]), *arguments]
+    python = os.path.basename(sys.orig_argv[0]).removesuffix(".exe")
+    words = [*([python, script] if script.endswith(".py") else ["judge"]), *arguments]
     if sys.platform == "win32":
         from subprocess import list2cmdline as join
     else:
         from shlex import join
     return safe(join(words))
-
-
-def python_name() -> str:
-    name = os.path.basename(sys.orig_argv[0])
-    return name.removesuffix(".exe")

@@ -10,7 +10,7 @@ from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
-from localjudge.model import Job, Run, Speech
+from localjudge.model import Job, Message, Run
 from localjudge.run.runner import Runner
 
 # An interactor that says "-1" and then rejects may be outrun by the crash that this causes.
@@ -22,30 +22,23 @@ class Dialogue(NamedTuple):
     solution: Run
     interactor: Run
     solution_ended_first: bool
-    speeches: list[Speech]
+    transcript: tuple[Message, ...]
 
 
-class Wire:
+class Pipe:
     """One direction. Recording puts a relay in it, which makes an exchange much slower."""
 
-    def __init__(self, threads: ThreadPoolExecutor, speaker: str, log: deque[Speech]) -> None:
-        self.threads = threads
+    def __init__(self, threads: ThreadPoolExecutor, speaker: str, log: deque[Message]) -> None:
         self.source, self.sink = os.pipe()
         if log.maxlen:
             tap, (self.source, onward) = self.source, os.pipe()
             threads.submit(relay, tap, onward, speaker, log)
 
-    def hang_up(self) -> None:
-        os.close(self.sink)
 
-    def drain(self) -> None:
-        self.threads.submit(discard, self.source)
-
-
-def relay(source: int, sink: int, speaker: str, log: deque[Speech]) -> None:
+def relay(source: int, sink: int, speaker: str, log: deque[Message]) -> None:
     with open(source, "rb", buffering=0) as heard, open(sink, "wb") as onward:
         while text := heard.read(1 << 16):
-            log.append(Speech(speaker, text))
+            log.append(Message(speaker, text))
             onward.write(text)
             onward.flush()
 
@@ -57,32 +50,37 @@ def discard(source: int) -> None:
 
 
 def converse(runner: Runner, solution: Job, interactor: Job, accepts: int, record: int) -> Dialogue:
-    """`accepts` is the interactor's status for a pass. The last `record` speeches are kept."""
-    partner = runner.partner = runner.partner or Runner()
-    log: deque[Speech] = deque(maxlen=record)
+    """`accepts` is the interactor's status for a pass. The last `record` messages are kept."""
+    partner = runner.second()
+    log: deque[Message] = deque(maxlen=record)
     with ThreadPoolExecutor(6) as threads:
-        asks, replies = Wire(threads, "solution", log), Wire(threads, "interactor", log)
+
+        def release(written: Pipe, read: Pipe) -> None:
+            os.close(written.sink)
+            threads.submit(discard, read.source)
+
+        asks, replies = Pipe(threads, "solution", log), Pipe(threads, "interactor", log)
         solving = threads.submit(
-            runner.start, [solution], talk=(partner.backend, replies.source, asks.sink)
+            runner.launch, solution, peer=(partner.backend, replies.source, asks.sink)
         )
         judging = threads.submit(
-            partner.start, [interactor], talk=(runner.backend, asks.source, replies.sink)
+            partner.launch, interactor, peer=(runner.backend, asks.source, replies.sink)
         )
         wait([solving, judging], return_when=FIRST_COMPLETED)
         has_failed = not judging.done() and not ended_with(0, solving, solution)
-        wait([judging], GRACE_SECONDS * has_failed)
+        wait([judging], GRACE_SECONDS if has_failed else 0)
         if solution_ended_first := not judging.done():
             over, going = (asks, replies), (replies, asks)
         else:
             over, going = (replies, asks), (asks, replies)
             if not ended_with(accepts, judging, interactor):
                 runner.backend.stop()
-        let_go(*over)
+        release(*over)
         if has_failed and wait([judging], PARTING_SECONDS).not_done:
             partner.backend.stop()
         wait([solving, judging])
-        let_go(*going)
-    return Dialogue(solving.result(), judging.result(), solution_ended_first, list(log))
+        release(*going)
+    return Dialogue(solving.result(), judging.result(), solution_ended_first, tuple(log))
 
 
 def ended_with(status: int, future: Future[Run], job: Job) -> bool:
@@ -90,8 +88,3 @@ def ended_with(status: int, future: Future[Run], job: Job) -> bool:
         return False
     run = future.result()
     return run.status == status and not run.broken_limit(job.limits)
-
-
-def let_go(spoken: Wire, heard: Wire) -> None:
-    spoken.hang_up()
-    heard.drain()

@@ -20,7 +20,7 @@ import select
 import sys
 import time
 
-from localjudge.run.order import DISK_ALLOWANCE, SAMPLE_SECONDS, Order, Usage, overrun
+from localjudge.run.protocol import DISK_ALLOWANCE, SAMPLE_SECONDS, Launch, Usage
 from localjudge.run.tree import LinuxTree, ProcessGroup, adopt_orphans
 
 assert sys.platform != "win32"
@@ -57,10 +57,10 @@ class Launcher:
         try:
             while True:
                 request = marshal.load(self.requests)
-                if request is None:  # it has stopped a run, or came too late to
+                if request is None:  # this asked to stop a run that has ended by now
                     continue
                 try:
-                    reply: object = vars(self.run(Order(**request)))
+                    reply: object = vars(self.run(Launch(**request)))
                 except OSError as error:
                     reply = str(error)
                 self.replies.write(marshal.dumps(reply))  # type: ignore[arg-type]
@@ -68,18 +68,18 @@ class Launcher:
         except (EOFError, BrokenPipeError):
             os._exit(0)
 
-    def run(self, order: Order) -> Usage:
+    def run(self, launch: Launch) -> Usage:
         # All that can be is set here and inherited: each page that the child touches is copied.
-        source, output = self.streams(order)
-        set_soft_limit(resource.RLIMIT_STACK, min(order.stack, LARGEST_STACK) & -LARGEST_PAGE)
-        set_soft_limit(resource.RLIMIT_FSIZE, order.limits[2] + DISK_ALLOWANCE)
-        os.chdir(order.folder)
-        os.putenv(b"TMPDIR", order.folder)
+        source, output = self.streams(launch)
+        set_soft_limit(resource.RLIMIT_STACK, min(launch.stack, LARGEST_STACK) & -LARGEST_PAGE)
+        set_soft_limit(resource.RLIMIT_FSIZE, launch.limits[2] + DISK_ALLOWANCE)
+        os.chdir(launch.folder)
+        os.putenv(b"TMPDIR", launch.folder)
         errors, error_sink = os.pipe()
         try:
             started = time.monotonic()
-            pid = self.start(order, source, output, error_sink)
-            used = self.supervise(pid, started, errors, order)
+            pid = self.start(launch, source, output, error_sink)
+            used = self.supervise(pid, started, errors, launch)
         finally:
             for descriptor in (source, output, errors, error_sink):
                 os.close(descriptor)
@@ -87,14 +87,14 @@ class Launcher:
             raise OSError(reason.decode())
         return used
 
-    def streams(self, order: Order) -> tuple[int, int]:
+    def streams(self, launch: Launch) -> tuple[int, int]:
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
-        return os.open(order.stdin, os.O_RDONLY), os.open(order.stdout, flags, 0o600)
+        return os.open(launch.stdin, os.O_RDONLY), os.open(launch.stdout, flags, 0o600)
 
-    def watch(self, pid: int, order: Order) -> ProcessGroup:
+    def watch(self, pid: int, launch: Launch) -> ProcessGroup:
         return LinuxTree(pid) if self.sees_tree else ProcessGroup(pid)
 
-    def start(self, order: Order, source: int, output: int, errors: int) -> int:
+    def start(self, launch: Launch, source: int, output: int, errors: int) -> int:
         pid = os.fork()
         if pid:
             return pid
@@ -103,22 +103,22 @@ class Launcher:
             os.dup2(source, 0)
             os.dup2(output, 1)
             os.dup2(errors, 2)
-            self.become(order)
+            self.become(launch)
         except OSError as error:
             os.write(self.start_error_sink, str(error.strerror).encode())
         finally:
             os._exit(CANNOT_START)
 
-    def become(self, order: Order) -> None:
-        for variable in order.environment.items():
+    def become(self, launch: Launch) -> None:
+        for variable in launch.environment.items():
             os.putenv(*variable)
-        os.execv(order.command[0], order.command)
+        os.execv(launch.command[0], launch.command)
 
-    def supervise(self, pid: int, started: float, errors: int, order: Order) -> Usage:
-        tree, used = self.watch(pid, order), Usage()
+    def supervise(self, pid: int, started: float, errors: int, launch: Launch) -> Usage:
+        tree, used = self.watch(pid, launch), Usage()
         watched = [self.requests.fileno(), self.wakeups, errors]
         os.set_blocking(errors, False)
-        due, held_up = min(SAMPLE_SECONDS, order.limits[0]), False
+        due, held_up = min(SAMPLE_SECONDS, launch.limits[0]), False
         try:
             while True:
                 timeout = max(0, started + due - time.monotonic())
@@ -127,7 +127,7 @@ class Launcher:
                 if self.requests.fileno() in ready:
                     break  # the judge has asked us to stop, or is gone
                 if errors in ready:
-                    used.hear(text := read_available(errors), order)
+                    used.add_stderr(text := read_available(errors), launch)
                     held_up = held_up or len(text) == PIPE_SIZE
                 child_ended = self.wakeups in ready and read_available(self.wakeups)
                 # A run that was sampled gets a last sample before reaping erases its record.
@@ -136,7 +136,7 @@ class Launcher:
                     due, held_up = time.monotonic() - started + self.sample_seconds, False
                     # A task's wait shows only once it has a core, so only an idle tree is late.
                     seconds = max(tree.cpu, 0 if tree.is_runnable else wall - tree.waited)
-                    if overrun((seconds, tree.memory, order.output_size()), order.limits):
+                    if launch.is_over_a_limit(seconds, tree.memory):
                         break
                 if child_ended:
                     tree.reap()
@@ -144,7 +144,7 @@ class Launcher:
                         break
         finally:
             tree.kill()
-        used.hear(read_available(errors), order)
+        used.add_stderr(read_available(errors), launch)
         used.status, used.wall, used.excused = tree.status or 0, wall, tree.waited
         used.cpu = max(tree.cpu, tree.reaped_cpu)
         used.memory = max(tree.memory, tree.reaped_maxrss * MAXRSS_UNIT)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from localjudge.errors import JudgeError
-from localjudge.run.order import Order, Usage
+from localjudge.run.protocol import Launch, Usage
 
 assert sys.platform != "win32"
 
@@ -25,7 +25,7 @@ class Launcher:
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         theirs = [their_input, their_output]
-        if module == "talk":
+        if module == "interactive":
             import socket
 
             self.post, their_post = socket.socketpair()
@@ -79,28 +79,28 @@ class Backend:
                 self.launchers[module] = Launcher(module, self.environment)
             return self.launchers[module]
 
-    def execute(self, order: Order, warm: bool, talk: "tuple[Backend, int, int] | None") -> Usage:
+    def execute(self, launch: Launch, warm: bool, peer: "tuple[Backend, int, int] | None") -> Usage:
         try:
-            launcher = self.launcher("talk" if talk else "warm" if warm else "launcher")
-            order.partner = talk[0].launcher("talk").pid if talk else 0
+            launcher = self.launcher("interactive" if peer else "warm" if warm else "launcher")
+            launch.partner = peer[0].launcher("interactive").pid if peer else 0
             with self.lock:
                 if not self.aborted:
-                    launcher.send(vars(order), *talk[1:] if talk else ())
+                    launcher.send(vars(launch), *peer[1:] if peer else ())
             reply = marshal.load(launcher.replies)
             if self.aborted:
                 raise EOFError
         except (EOFError, ConnectionError):
-            program = os.fsdecode(order.command[-1])
+            program = os.fsdecode(launch.command[-1])
             raise JudgeError(f"the process that was watching {program} was killed") from None
         if isinstance(reply, str):
-            raise JudgeError(f"cannot run {os.fsdecode(order.command[0])}: {reply}")
+            raise JudgeError(f"cannot run {os.fsdecode(launch.command[0])}: {reply}")
         return Usage(**reply)
 
     def stop(self) -> None:
         """From any thread: cut this side of a dialogue short."""
         with self.lock, suppress(BrokenPipeError):
-            if "talk" in self.launchers and not self.aborted:
-                self.launchers["talk"].send(None)
+            if "interactive" in self.launchers and not self.aborted:
+                self.launchers["interactive"].send(None)
 
     def abort(self) -> None:
         with self.lock:

@@ -8,11 +8,11 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import methodcaller
 
 from localjudge import casefile
 from localjudge.model import THREAD_CRASHES, Command, Job, Limits, Run
-from localjudge.run.environment import environment
-from localjudge.run.order import UNSURE, Order
+from localjudge.run.protocol import UNSURE, Launch
 
 if sys.platform == "win32":
     from localjudge.run.windows import Backend, describe_status
@@ -20,9 +20,19 @@ else:
     from localjudge.run.posix import Backend, describe_status
 
 MB = 1 << 20
-START_UP_SECONDS = 0.15  # generous
+START_UP_SECONDS = 0.15  # a generous bound on what a fresh Python takes to start
 TINY_LIMIT_MB = 16
 FULL_DISK_BYTES = 1 << 16
+UNLIKE_A_SITE = {
+    "PYTHONUNBUFFERED",  # changes a solution's speed, and hides a missing flush
+    "PYTHONOPTIMIZE",  # drops every assert, and so lets a validator pass anything
+    "PYTHONINTMAXSTRDIGITS",
+    "PYTHONINSPECT",
+    "FORCE_COLOR",  # Node would colour the numbers that it prints, and Python its tracebacks
+    "PYTHON_COLORS",
+}
+SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH")
+encoded = methodcaller("encode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
 
 
 class Runner:
@@ -32,38 +42,26 @@ class Runner:
         self.backend = Backend({**environment(), "LOCALJUDGE_PROC": proc})
         self.scratch = tempfile.TemporaryDirectory(prefix="judge-")
         self.work = tempfile.TemporaryDirectory(dir=self.scratch.name)
-        self.partner: Runner | None = None  # runs the other side of a dialogue
+        self.partner: Runner | None = None
 
-    def spare(self, name: str) -> str:
-        """A name in the scratch folder, which an earlier run may have used."""
-        return self.scratch.name + os.sep + name
+    def second(self) -> "Runner":
+        """A runner for the other side of a dialogue, or for work that must spare our files."""
+        self.partner = self.partner or Runner()
+        return self.partner
 
     def path(self, name: str) -> str:
-        """A free name in the scratch folder."""
+        """A path in the scratch folder, which an earlier run may have used."""
+        return self.scratch.name + os.sep + name
+
+    def free_path(self, name: str) -> str:
         with suppress(FileNotFoundError):
-            os.unlink(self.spare(name))  # emptying it instead would make ext4 flush it to disk
-        return self.spare(name)
+            os.unlink(self.path(name))  # emptying it instead would make ext4 flush it to disk
+        return self.path(name)
 
     def file(self, name: str, data: bytes = b"") -> str:
-        with open(self.path(name), "wb") as file:
+        with open(self.free_path(name), "wb") as file:
             file.write(data)
         return file.name
-
-    def execute(self, job: Job) -> Run:
-        run = self.together([job])
-        # A fork is spared the start-up's time and memory, which could be what breaks a limit.
-        seconds, memory, output, _ = job.limits
-        near = Limits(seconds - START_UP_SECONDS, memory / 2, output)
-        if run and (run.failure(job.limits) or not run._replace(ceiling_mb=0).failure(near)):
-            return run
-        return self.start([job])
-
-    def together(self, jobs: Sequence[Job]) -> Run | None:
-        """Run quick jobs in one go, until one fails. None if that short cut cannot be trusted."""
-        if not self.backend.can_fork or not all(job.quick and not job.output_file for job in jobs):
-            return None
-        run = self.start(jobs, warm=True)
-        return None if run.status == UNSURE else run
 
     def run(
         self,
@@ -74,22 +72,39 @@ class Runner:
         warm: bool = False,
     ) -> Run:
         """The released spelling of execute()."""
-        quick = warm and command[0] == sys.executable and len(command) > 1
-        return self.execute(Job(command, stdin, limits, output_name, quick))
+        warm = warm and command[0] == sys.executable and len(command) > 1
+        return self.execute(Job(command, stdin, limits, output_name, warm))
 
-    def start(
+    def execute(self, job: Job) -> Run:
+        """In a warm fork, if the job allows one and it can be trusted; else in a fresh process."""
+        if job.warm and (run := self.execute_warm([job])):
+            # A fork is spared the start-up's time and memory, which could be what breaks a limit.
+            seconds, memory, output, _ = job.limits
+            near = Limits(seconds - START_UP_SECONDS, memory / 2, output)
+            if run.failure(job.limits) or not run._replace(ceiling_mb=0).failure(near):
+                return run
+        return self.launch(job)
+
+    def execute_warm(self, jobs: Sequence[Job]) -> Run | None:
+        """Run scripts in turn in one fork, until one fails. None if a fork cannot be trusted."""
+        if not self.backend.can_fork or not all(job.warm and not job.output_file for job in jobs):
+            return None
+        run = self.launch(jobs[0], jobs[1:], warm=True)
+        return None if run.status == UNSURE else run
+
+    def launch(
         self,
-        jobs: Sequence[Job],
+        job: Job,
+        followers: Sequence[Job] = (),
         warm: bool = False,
-        talk: tuple[Backend, int, int] | None = None,
+        peer: tuple[Backend, int, int] | None = None,
     ) -> Run:
-        """`talk` is the other side of a dialogue, with the pipes from it and to it."""
-        job, started = jobs[0], time.monotonic()
-        ceiling = job.limits.memory_mb + job.spare_mb
+        """Hand a job to the system. `peer` is a dialogue's other side, with its two pipes."""
+        started, ceiling = time.monotonic(), job.limits.memory_mb + job.spare_mb
         if ceiling < TINY_LIMIT_MB and self.backend.can_fork:
             ceiling = max(ceiling, self.floor_mb)
-        order = self.order(job, jobs[1:], ceiling)
-        used = self.backend.execute(order, warm, talk)
+        launch = self.set_up(job, followers, ceiling)
+        used = self.backend.execute(launch, warm, peer)
         if shutil.disk_usage(self.scratch.name).free < FULL_DISK_BYTES:
             Runner.disk_was_full_at = time.monotonic()
         return Run(
@@ -97,36 +112,39 @@ class Runner:
             used.cpu,
             used.wall,
             seconds=max(used.cpu, used.wall - used.excused),
-            memory_mb=-(-used.memory * 10 // MB) / 10,  # rounded up: an overrun reads as one
+            memory_mb=-(-used.memory * 10 // MB) / 10,  # rounded up, so that an overrun shows
             stderr=used.stderr,
-            output=self.spare(job.output),
-            output_mb=order.output_size() / MB,
+            output=(stdout := self.path(job.output)),
+            output_mb=launch.output_size() / MB,
             ending=describe_status(used.status) if used.status else "",
             ceiling_mb=ceiling if ceiling > job.limits.memory_mb else 0,
-            marks=tuple(mark.decode() for mark in used.marks),
+            marks=tuple(map(bytes.decode, used.marks)),
             stderr_mb=used.stderr_size / MB,
             disk_was_full=Runner.disk_was_full_at >= started,
+            stdout_file=stdout,
+            stderr_file=job.errors and self.path(job.errors),
         )
 
-    def order(self, job: Job, followers: Sequence[Job], memory_mb: float) -> Order:
-        folder, stdout = job.folder or self.empty_folder(), self.path(job.output)
+    def set_up(self, job: Job, followers: Sequence[Job], memory_mb: float) -> Launch:
+        folder, outputs = job.folder or self.empty_folder(), [self.free_path(job.output)]
         for name, source in job.files.items():
             os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
             shutil.copyfile(source, os.path.join(folder, name))
-        outputs = [stdout, *[os.path.join(folder, job.output_file)] * bool(job.output_file)]
-        return Order(
-            command=[*map(os.fsencode, (located(job.command[0]), *job.command[1:]))],
+        if job.output_file:
+            outputs.append(os.path.join(folder, job.output_file))
+        return Launch(
+            command=[*map(encoded, (located(job.command[0]), *job.command[1:]))],
             environment=dict(job.environment),
-            folder=os.fsencode(folder),
+            folder=encoded(folder),
             stdin=os.fsencode(job.stdin),
-            stdout=os.fsencode(stdout),
-            stderr=os.fsencode(job.errors and self.path(job.errors)),
-            outputs=[*map(os.fsencode, outputs)],
+            stdout=encoded(outputs[0]),
+            stderr=encoded(job.errors and self.free_path(job.errors)),
+            outputs=[*map(encoded, outputs)],
             limits=(job.limits.seconds, int(memory_mb * MB), int(job.limits.output_mb * MB)),
             stack=int(job.limits.stack * MB),
-            marks=[mark.encode() for mark in (*THREAD_CRASHES, *job.marks)],
+            marks=[*map(str.encode, THREAD_CRASHES + job.marks)],
             followers=[
-                tuple(map(os.fsencode, (each.command[1], each.stdin, self.path(each.output))))
+                [*map(encoded, (each.command[1], each.stdin, self.free_path(each.output)))]
                 for each in followers
             ],
         )
@@ -135,7 +153,7 @@ class Runner:
     def floor_mb(self) -> float:
         """A child's peak starts at its launcher's size, so a figure up to this proves nothing."""
         nothing = Job(("/bin/sh", "-c", ":"), os.devnull, Limits(9, 99, 1), "floor")
-        return self.start([nothing]).memory_mb + 1
+        return self.launch(nothing).memory_mb + 1
 
     def empty_folder(self) -> str:
         with suppress(OSError):
@@ -150,24 +168,24 @@ class Runner:
         path = os.path.join(self.work.name, name)
         if not os.path.isfile(path) or os.path.islink(path):
             return None
-        os.rename(path, self.path("collected"))
-        return self.spare("collected")
+        os.rename(path, self.free_path("collected"))
+        return self.path("collected")
 
     def normalised(self, path: str, name: str, raw: bool = False) -> str:
         """The path itself if the file is clean or wanted raw; otherwise that of a clean copy."""
-        if raw or casefile.is_clean(path):
+        if raw or not path or casefile.is_clean(path):
             return path
-        with open(self.path(name), "wb") as copy:
+        with open(self.free_path(name), "wb") as copy:
             copy.writelines(casefile.clean_chunks(path))
-        return self.spare(name)
+        return copy.name
 
     def as_text(self, output: str, raw: bool = False) -> str:
         """An output with this system's line ends undone: on Windows, a plain print writes CRLF."""
         if raw or os.linesep == "\n":
             return output
-        with open(output, "rb") as original, open(self.path("output-lf"), "wb") as copy:
+        with open(output, "rb") as original, open(self.free_path("output-lf"), "wb") as copy:
             copy.writelines(casefile.with_unix_line_ends(casefile.chunks(original)))
-        return self.spare("output-lf")
+        return copy.name
 
     def abort(self) -> None:
         """From any thread: end the current run, and refuse further ones."""
@@ -183,11 +201,14 @@ class Runner:
         self.scratch.cleanup()
 
 
+def environment() -> dict[str, str]:
+    """The user's variables, less what would make a program behave unlike on a site."""
+    variables = {key: value for key, value in os.environ.items() if key not in UNLIKE_A_SITE}
+    variables.setdefault("PYTHONUTF8", "1")  # cases are UTF-8, whatever the locale
+    for key in filter(variables.get, SEARCH_PATHS):  # programs run in another folder
+        variables[key] = os.pathsep.join(map(os.path.abspath, variables[key].split(os.pathsep)))
+    return variables
+
+
 def located(program: str) -> str:
     return program if os.path.isabs(program) else os.path.abspath(shutil.which(program) or program)
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -20,7 +20,7 @@ from _io import _IOBase as IOBase  # io.IOBase is slow to test against
 from types import CodeType, ModuleType
 
 from localjudge.run.launcher import Launcher
-from localjudge.run.order import UNSURE, Order
+from localjudge.run.protocol import UNSURE, Launch
 
 assert sys.platform != "win32"
 
@@ -43,28 +43,28 @@ class WarmLauncher(Launcher):
         self.compiled: dict[bytes, CodeType | None] = {}
         sys.stderr = stream_for_a_pipe()
 
-    def start(self, order: Order, source: int, output: int, errors: int) -> int:
-        for script in (order.command[1], *(follower[0] for follower in order.followers)):
+    def start(self, launch: Launch, source: int, output: int, errors: int) -> int:
+        for script in (launch.command[1], *(follower[0] for follower in launch.followers)):
             if script not in self.compiled:
                 self.compiled[script] = prepare(os.fsdecode(script))
-        return super().start(order, source, output, errors)
+        return super().start(launch, source, output, errors)
 
-    def become(self, order: Order) -> None:
-        command = order.command
-        if not self.compiled[command[1]] and not order.followers:
-            return super().become(order)
+    def become(self, launch: Launch) -> None:
+        command = launch.command
+        if not self.compiled[command[1]] and not launch.followers:
+            return super().become(launch)
         signal.set_wakeup_fd(-1)
         for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.default_int_handler)
         os.closerange(3, 64)
-        if order.stack < USUAL_STACK:  # a thread's default was fixed when we started
-            _thread.stack_size(max(order.stack, 1 << 16))
+        if launch.stack < USUAL_STACK:  # a thread's default was fixed when we started
+            _thread.stack_size(max(launch.stack, 1 << 16))
         sys.path.insert(0, "")
         status = run_script(
-            self.compiled[command[1]], command[1:], order.stdout, not order.followers
+            self.compiled[command[1]], command[1:], launch.stdout, not launch.followers
         )
-        for script, stdin, stdout in order.followers:
+        for script, stdin, stdout in launch.followers:
             if status:
                 break
             redirect(stdin, stdout)

@@ -15,7 +15,7 @@ from ctypes import byref, c_int64, c_size_t, c_uint32, c_void_p, sizeof
 from typing import IO
 
 from localjudge.errors import JudgeError
-from localjudge.run.order import SAMPLE_SECONDS, Order, Usage, overrun
+from localjudge.run.protocol import SAMPLE_SECONDS, Launch, Usage
 
 assert sys.platform == "win32"
 
@@ -118,10 +118,10 @@ class JobObject:
         kernel32.CloseHandle(self.handle)
 
 
-def listen(pipe: IO[bytes], used: Usage, order: Order) -> None:
+def listen(pipe: IO[bytes], used: Usage, launch: Launch) -> None:
     with pipe:
         while text := pipe.read(1 << 16):
-            used.hear(text, order)
+            used.add_stderr(text, launch)
 
 
 class Backend:
@@ -133,12 +133,12 @@ class Backend:
         self.cpu = 0.0  # of the current run
         kernel32.SetErrorMode(NO_ERROR_DIALOGS)  # inherited by what we start
 
-    def execute(self, order: Order, warm: bool, talk: "tuple[Backend, int, int] | None") -> Usage:
+    def execute(self, launch: Launch, warm: bool, peer: "tuple[Backend, int, int] | None") -> Usage:
         self.stopped, self.cpu = False, 0.0
-        with open(order.stdin, "rb") as source, open(order.stdout, "ab") as output:
-            process = self.start(order, *talk[1:] if talk else (source.fileno(), output.fileno()))
+        with open(launch.stdin, "rb") as source, open(launch.stdout, "ab") as output:
+            process = self.start(launch, *peer[1:] if peer else (source.fileno(), output.fileno()))
         job, used = JobObject(), Usage()
-        listener = threading.Thread(target=listen, args=(process.stderr, used, order), daemon=True)
+        listener = threading.Thread(target=listen, args=(process.stderr, used, launch), daemon=True)
         listener.start()
         try:
             job.adopt(process)
@@ -147,13 +147,13 @@ class Backend:
                 if self.aborted:
                     raise JudgeError("the run was stopped")
                 seconds = max(job.cpu, used.wall - used.excused)
-                if overrun((seconds, job.memory, order.output_size()), order.limits):
+                if launch.is_over_a_limit(seconds, job.memory):
                     break
                 kernel32.WaitForSingleObject(job.processes[process.pid], int(SAMPLE_SECONDS * 1000))
                 used.wall = time.perf_counter() - started
                 job.sample()
-                if talk:  # there is no telling who waits for whom
-                    self.cpu, used.excused = job.cpu, max(used.wall / 2, talk[0].cpu)
+                if peer:  # there is no telling who waits for whom
+                    self.cpu, used.excused = job.cpu, max(used.wall / 2, peer[0].cpu)
         finally:
             job.close()
             process.kill()  # in case it never joined the job
@@ -162,8 +162,8 @@ class Backend:
         used.cpu, used.memory = job.cpu, job.memory
         return used
 
-    def start(self, order: Order, source: int, output: int) -> "subprocess.Popen[bytes]":
-        command, folder = [*map(os.fsdecode, order.command)], os.fsdecode(order.folder)
+    def start(self, launch: Launch, source: int, output: int) -> "subprocess.Popen[bytes]":
+        command, folder = [*map(os.fsdecode, launch.command)], os.fsdecode(launch.folder)
         try:
             return subprocess.Popen(
                 command,
@@ -172,7 +172,7 @@ class Backend:
                 stdout=output,
                 stderr=subprocess.PIPE,
                 cwd=folder,
-                env={**self.environment, **order.environment, "TEMP": folder, "TMP": folder},
+                env={**self.environment, **launch.environment, "TEMP": folder, "TMP": folder},
                 creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
             )
         except OSError as error:

@@ -3,14 +3,13 @@
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import TypeGuard
 
 from localjudge.errors import JudgeError
 from localjudge.find.folder import to_write
 from localjudge.model import Verdict
-from localjudge.pool import Pool
-from localjudge.report.terminal import screen
 from localjudge.run.runner import Runner
 from localjudge.stress.shrink import shrink
 from localjudge.stress.trial import RERUNS, Failure, Trial
@@ -21,29 +20,31 @@ TIMEOUT_COST = 250
 SHRINK_SECONDS = 30
 
 
-def minimised(pool: Pool, trial: Trial, failure: Failure, seeds: range) -> Failure:
-    shrinker, problem = Shrinker(pool, trial.only(failure), failure), trial.crew.problem
+def minimised(trial: Trial, failure: Failure, seeds: range) -> Failure:
+    shrinker, problem = Shrinker(trial.only(failure), failure), trial.problem
     reruns = 1 if failure.result.verdict == Verdict.TLE else RERUNS
     if not failure.repeats or not all(shrinker.confirmed(failure) for _ in range(reruns)):
         return failure._replace(repeats=False)  # shrinking would chase chance
     if problem.helpers.validators:
         smallest = shrinker.by_editing()
-        note = f"shrunk from {len(failure.input):,} bytes" * (smallest.input != failure.input)
+        note = (
+            "" if smallest.input == failure.input else f"shrunk from {len(failure.input):,} bytes"
+        )
     else:
         smallest = shrinker.by_choosing(range(failure.seed + 1, seeds.stop))
         note = f"not shrunk; for that, {to_write(problem, 'validate')}"
     if not shrinker.may_go_on():
         note = f"{note or 'not shrunk'}; stopped early, so a smaller input may exist"
-    return smallest._replace(note=note)
+    return smallest._replace(note=note, seed_repeats=failure.seed_repeats)
 
 
 class Shrinker:
-    def __init__(self, pool: Pool, trial: Trial, original: Failure) -> None:
-        self.pool, self.trial, self.original = pool, trial, original
+    def __init__(self, trial: Trial, original: Failure) -> None:
+        self.pool, self.trial, self.original = trial.prepared.pool, trial, original
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.attempts_left = SHRINK_ATTEMPTS
         self.refused: set[int] = set()
-        self.quick = True
+        self.warm = True
 
     def may_go_on(self, _item: object = None) -> bool:
         return self.attempts_left > 0 and time.monotonic() < self.deadline
@@ -59,33 +60,28 @@ class Shrinker:
         """An input that a helper refuses is simply no failure."""
         with suppress(JudgeError):
             data = text.encode(errors="surrogateescape")
-            return self.trial.on_input(runner, data, self.original.seed, self.quick).failure
+            return self.trial.on_input(runner, data, self.original.seed, self.warm).failure
         return None
 
     def attempt_seed(self, runner: Runner, seed: int) -> Failure | None:
         with suppress(JudgeError):
-            return self.trial.on_seed(runner, seed, self.quick).failure
+            return self.trial.on_seed(runner, seed, self.warm).failure
         return None
 
     def confirmed(self, suspect: Failure) -> Failure | None:
-        """The same failure from an ordinary run, with all that a report needs."""
-
-        def rerun(runner: Runner, data: bytes) -> Failure | None:
-            return self.trial.on_input(
-                runner, data, suspect.seed, quick=False, explain=True
-            ).failure
-
+        """The same failure from a fresh run, with all that a report needs."""
+        rerun = partial(self.trial.on_input, seed=suspect.seed, warm=False, explain=True)
         with suppress(JudgeError):
-            failure = self.pool.call(rerun, suspect.input)
+            failure = self.pool.call(rerun, suspect.input).failure
             return failure if self.is_alike(failure) else None
         return None
 
     def by_editing(self) -> Failure:
-        """Shrink by quick runs if they show the failure, and an ordinary one agrees at the end."""
+        """Shrink by warm forks if they show the failure, and a fresh run agrees at the end."""
         text = self.original.input.decode(errors="surrogateescape")
-        for quick in True, False:
-            self.quick, self.refused = quick, set()
-            if not quick or self.is_alike(self.pool.call(self.attempt, text)):
+        for warm in True, False:
+            self.warm, self.refused = warm, set()
+            if not warm or self.is_alike(self.pool.call(self.attempt, text)):
                 data = shrink(text, self.first_failing).encode(errors="surrogateescape")
                 if smallest := self.confirmed(self.original._replace(input=data)):
                     return smallest
@@ -104,7 +100,7 @@ class Shrinker:
             if is_new(text):  # a repeat may have been drawn before its twin was refused
                 self.charge(failure)
             if self.is_alike(failure):
-                screen.status(f"shrinking: {len(text):,} characters")
+                self.trial.prepared.progress(f"shrinking: {len(text):,} characters")
                 return index, text
             if not self.may_go_on():
                 break

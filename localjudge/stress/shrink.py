@@ -43,7 +43,7 @@ def exhaust(move: Move, size: int, text: str, first_failing: Oracle) -> str:
 
 
 def proposals(move: Move, size: int, text: str) -> Iterator[str | None]:
-    ending = "\n" * text.endswith("\n")
+    ending = "\n" if text.endswith("\n") else ""
     for lines in move(text.removesuffix("\n").split("\n"), size):
         proposal = "\n".join(lines) + ending
         yield proposal if is_simpler(proposal, text) else None
@@ -70,7 +70,7 @@ def starts(length: int, size: int) -> list[int]:
     """Where to take `size` things out of `length`, the end first."""
     step = size if size > 3 or length > 64 else 1
     found = list(range(length - size, -1, -step))
-    return found + [0] * (bool(found) and found[-1] != 0)
+    return [*found, 0] if found and found[-1] else found
 
 
 def without(items: list[str], start: int, size: int) -> list[str]:
@@ -106,7 +106,9 @@ def with_counts_lowered(lines: Lines, cut_at: int, amount: int) -> Iterator[Line
     ]
     header = numbers_on(text, lines, 0) if cut_at else []
     local = [number for row in nearby for number in numbers_on(text, lines, row)]
-    choices = [[number] for number in header + local] + [header[:2]] * (len(header) > 1)
+    choices = [[number] for number in header + local]
+    if len(header) > 1:
+        choices.append(header[:2])
     for chosen in choices:
         if all(int(number[0]) >= amount for number in chosen):
             yield replaced(text, [(n, int(n[0]) - amount) for n in chosen]).split("\n")

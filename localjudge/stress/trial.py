@@ -3,12 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from localjudge import casefile
 from localjudge.errors import JudgeError
-from localjudge.helpers import Crew
+from localjudge.judging import PreparedProblem
 from localjudge.model import Case, Result, Task, Verdict
 from localjudge.paths import shown
 from localjudge.run.runner import Runner
-from localjudge.verdict import judge
 
 MOST_OUTPUT_BYTES = 1 << 20
 RERUNS = 5
@@ -31,90 +31,86 @@ class Failure(NamedTuple):
 class Attempt(NamedTuple):
     input: bytes
     expected: bytes
-    results: list[Result]
+    result: Result  # of the last solution that ran
     failure: Failure | None
 
 
 class Trial:
-    def __init__(self, crew: Crew, tasks: list[Task]) -> None:
-        self.crew, self.tasks = crew, tasks
-        self.quick = True  # until quick runs are seen to mislead
+    def __init__(self, prepared: PreparedProblem, tasks: list[Task]) -> None:
+        self.prepared, self.tasks = prepared, tasks
+        self.problem, self.helpers = prepared.problem, prepared.helpers
+        self.warm = True  # until warm forks are seen to mislead
 
     def checked(self, runner: Runner, seed: int) -> Attempt:
         attempt = None
-        if self.quick:
-            with suppress(JudgeError):  # an ordinary run will show it again, with its cause
-                attempt = self.on_seed(runner, seed, quick=True)
+        if self.warm:
+            with suppress(JudgeError):  # a fresh run will show it again, with its cause
+                attempt = self.on_seed(runner, seed, warm=True)
         try:
             if attempt is None:
-                return self.on_seed(runner, seed, quick=False)
-            return attempt._replace(
-                failure=attempt.failure and self.confirm(runner, attempt.failure)
-            )
+                return self.on_seed(runner, seed, warm=False)
+            failure = attempt.failure and self.confirm(runner, attempt.failure)
+            return attempt._replace(failure=failure)
         except JudgeError as error:
-            generator = shown(self.crew.problem.helpers.generator)
+            generator = shown(self.problem.helpers.generator)
             raise JudgeError(f"with seed {seed} of {generator}:\n{error}") from None
 
     def confirm(self, runner: Runner, suspect: Failure) -> Failure | None:
         """A failure that does not repeat still happened. Only two kinds may be dropped."""
         alone = self.only(suspect)
 
-        def fails(quick: bool) -> Failure | None:
-            return alone.on_input(runner, suspect.input, suspect.seed, quick).failure
+        def fails(warm: bool) -> Failure | None:
+            return alone.on_input(runner, suspect.input, suspect.seed, warm).failure
 
         # That very input: a generator that ignores its seed would not give it twice.
-        rerun = alone.on_input(runner, suspect.input, suspect.seed, quick=False)
+        rerun = alone.on_input(runner, suspect.input, suspect.seed, warm=False)
         if rerun.failure:
             return rerun.failure
-        is_dropped = was_nearly_met(suspect.result.verdict, rerun.results[0])
+        is_dropped = was_nearly_met(suspect.result.verdict, rerun.result)
         if not is_dropped and all(fails(True) and not fails(False) for _ in range(RERUNS)):
-            is_dropped, self.quick = True, False  # the short cut itself is at fault
+            is_dropped, self.warm = True, False  # forking itself is at fault
         if is_dropped:
-            return self.on_input(runner, suspect.input, suspect.seed, quick=False).failure
+            return self.on_input(runner, suspect.input, suspect.seed, warm=False).failure
         if rerun.expected != suspect.expected and not suspect.result.task.checkers:
-            raise JudgeError(
-                f"{shown(self.crew.problem.helpers.brute)} gave two different answers to one input"
-            )
+            brute = shown(self.problem.helpers.brute)
+            raise JudgeError(f"{brute} gave two different answers to one input")
         return suspect._replace(repeats=False)
 
     def only(self, failure: Failure) -> "Trial":
         culprit = failure.result.task.program
-        return Trial(self.crew, [task for task in self.tasks if task.program is culprit])
+        return Trial(self.prepared, [task for task in self.tasks if task.program is culprit])
 
-    def on_seed(self, runner: Runner, seed: int, quick: bool) -> Attempt:
-        return self.on_case(runner, self.crew.case_for_seed(runner, seed, quick), seed, quick)
+    def on_seed(self, runner: Runner, seed: int, warm: bool) -> Attempt:
+        return self.on_case(runner, self.helpers.case_for_seed(runner, seed, warm), seed, warm)
 
     def on_input(
-        self, runner: Runner, data: bytes, seed: int, quick: bool, explain: bool = False
+        self, runner: Runner, data: bytes, seed: int, warm: bool, explain: bool = False
     ) -> Attempt:
-        case = self.crew.case(runner, runner.file("candidate", data), quick)
-        return self.on_case(runner, case, seed, quick, explain)
+        case = self.helpers.case(runner, runner.file("candidate", data), warm)
+        return self.on_case(runner, case, seed, warm, explain)
 
     def on_case(
-        self, runner: Runner, case: Case, seed: int, quick: bool, explain: bool = False
+        self, runner: Runner, case: Case, seed: int, warm: bool, explain: bool = False
     ) -> Attempt:
-        def contents(path: str, most: int = -1) -> bytes:
+        def contents(path: str, most: int | None = None) -> bytes:
             """Read now, because the runner's next run reuses the file."""
-            with open(runner.as_text(path, self.crew.problem.settings.raw), "rb") as file:
-                return file.read(most)
+            return casefile.read(runner.as_text(path, self.problem.settings.raw), most)
 
-        attempt = Attempt(
-            contents(case.input), contents(case.answer) if case.answer else b"", [], None
-        )
+        given, expected = contents(case.input), contents(case.answer) if case.answer else b""
         for task in self.tasks:
-            result = judge(runner, task._replace(case=case), quick, explain)
+            task = task._replace(case=case)
+            result = self.prepared.judge_task(runner, task, warm=warm, explain=explain)
             if result.verdict == Verdict.JE:
-                hint = "\nwith no brute force, the answer file is empty" * (
-                    not case.answer and bool(task.checkers)
+                hint = "\nwith no brute force, the answer file is empty"
+                raise JudgeError(
+                    result.message + (hint if task.checkers and not case.answer else "")
                 )
-                raise JudgeError(result.message + hint)
-            attempt.results.append(result)
-            if result.run and result.verdict != Verdict.AC:
+            if result.run and not result.passed:
                 output = contents(result.run.output, MOST_OUTPUT_BYTES)
-                return attempt._replace(
-                    failure=Failure(seed, result, attempt.input, attempt.expected, output)
+                return Attempt(
+                    given, expected, result, Failure(seed, result, given, expected, output)
                 )
-        return attempt
+        return Attempt(given, expected, result, None)
 
 
 def was_nearly_met(verdict: Verdict, rerun: Result) -> bool:

@@ -7,9 +7,10 @@ import warnings
 from collections.abc import Iterator
 from importlib.util import decode_source
 
+from localjudge import casefile
 from localjudge.model import Program
 from localjudge.paths import shown
-from localjudge.programs import EXECUTABLE
+from localjudge.programs.languages import EXECUTABLE
 from localjudge.settings import Settings
 from localjudge.submittable.library import Reader
 from localjudge.submittable.syntax import newer_syntax
@@ -24,8 +25,7 @@ class NotChecked(Exception):
 def obstacles(program: Program, settings: Settings) -> Iterator[str]:
     if program.language is EXECUTABLE or os.path.isdir(program.source):
         raise NotChecked("it is not a source file in a known language")
-    with open(program.source, "rb") as file:
-        source = file.read()
+    source = casefile.read(program.source)
     if len(source) >= MAX_BYTES:
         yield f"is {len(source):,} bytes, not under 64 KB"
     foreign = [number for number, line in enumerate(source.split(b"\n"), 1) if not line.isascii()]

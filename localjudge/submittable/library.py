@@ -166,7 +166,7 @@ class Reader:
 
     def faults(self, node: ast.AST, context: Context) -> Iterator[tuple[str, str]]:
         """Each with the exception that it would raise."""
-        advice = f", or '{FUTURE}'" * context.in_annotation
+        advice = f", or '{FUTURE}'" if context.in_annotation else ""
         match node:
             case ast.Import(aliases):
                 for alias in aliases:
@@ -181,7 +181,7 @@ class Reader:
             case ast.Name(name, ast.Load()) if name not in self.imported:
                 yield from self.too_new("NameError", self.meanings(node))
             case ast.Attribute(_, name, ast.Load()):
-                methods = [f"methods.{name}"] * (name not in self.bound)
+                methods = [] if name in self.bound else [f"methods.{name}"]
                 yield from self.too_new("AttributeError", self.meanings(node) + methods)
             case ast.Subscript(value, index):
                 names = self.meanings(value, context.in_annotation or self.is_type(index))

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
-from localjudge.casefile import read_clean
+from localjudge import casefile
 from localjudge.find import layouts
 from localjudge.find.kattis import submissions
-from localjudge.find.kattis.files import Document, as_number, programs_in
+from localjudge.find.kattis.files import Document, programs_in
 from localjudge.find.kattis.groups import Groups, comparison
-from localjudge.model import ACCEPTED, SCORING_NOTE, Command, Helpers, Problem, Timing
+from localjudge.model import ACCEPTED, SCORING_NOTE, Command, HelperPaths, Problem, Timing
 from localjudge.paths import listing, shown, suffix
+from localjudge.settings import as_number
 
 LEGACY = ("legacy", "legacy-icpc")
 CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft")
@@ -49,23 +50,27 @@ def read(top: str, problem: Problem) -> Problem:
     multiplier = limits.section("time_multipliers").number(
         "ac_to_time_limit", limits.number("time_multiplier", 5 if is_legacy else 2)
     )
-    expected, dialects, entry_points, notes = submissions.read(top, is_legacy)
+    expected, declared, entry_points, notes = submissions.read(top, is_legacy)
     if kinds & {"scoring", "score"}:
         notes.append(SCORING_NOTE)
     if config.words("languages") not in ((), ("all",)):
         notes.append(f"the site takes only these languages: {' '.join(config.words('languages'))}")
     programs = [*problem.solutions, *expected, *judges, *validators]
     accepted = tuple(path for path, rules in expected.items() if rules[:1] == ACCEPTED)
-    cases = tuple(Groups(top, config, problem, validators).cases())
+    cases, default_case = Groups(top, config, problem, validators).cases()
+    no_cases = f"no cases in {shown(problem.folder)}: expected NAME.in with NAME.ans"
+    helper_seconds = limits.number("validation_time", 60)
     return problem._replace(
         cases=cases,
-        fault=""
-        if cases
-        else f"no cases in {shown(problem.folder)}: expected NAME.in with NAME.ans",
-        helpers=Helpers("", "", validators, 42, judges[1:], limits.number("validation_time", 60)),
+        default_case=default_case,
+        fault="" if cases else no_cases,
+        helpers=HelperPaths("", "", validators, 42, judges[1:], helper_seconds),
         is_package=True,
         expected=expected,
-        dialects={**{path: "python2" for path in programs if is_python2(path)}, **dialects},
+        declared_languages={
+            **{path: "python2" for path in programs if is_python2(path)},
+            **declared,
+        },
         entry_points=entry_points,
         timing=None if seconds else Timing(accepted, multiplier, step),
         notes=tuple(notes),
@@ -92,7 +97,7 @@ def unsupported(
         used = re.compile(rf"\{{\{{({'|'.join(map(re.escape, constants))})[.}}]".encode())
         for file in layouts.files_under(top):
             is_filled = re.match(r"(in|out)put_validator|submissions/|data/.*\.yaml", file)
-            if is_filled and used.search(read_clean(os.path.join(top, file))):
+            if is_filled and used.search(casefile.read_clean(os.path.join(top, file))):
                 yield f"filling in constants, as {file} needs,"
 
 
@@ -119,7 +124,9 @@ def time_limit(top: str, limits: Document) -> float | None:
         ("domjudge-problem.ini", r"timelimit\s*=\W*([\d.]+)"),
     ):
         path = os.path.join(top, name)
-        if os.path.isfile(path) and (match := re.search(pattern.encode(), read_clean(path))):
+        if os.path.isfile(path) and (
+            match := re.search(pattern.encode(), casefile.read_clean(path))
+        ):
             return Document(path, {"it": as_number(match[1].decode("latin-1"))}).number("it", 1)
     return None
 
@@ -127,5 +134,4 @@ def time_limit(top: str, limits: Document) -> float | None:
 def is_python2(path: str) -> bool:
     if suffix(path) != ".py" or not os.path.isfile(path):
         return False
-    with open(path, "rb") as file:
-        return bool(re.match(rb"#!.*python2", file.readline(200)))
+    return bool(re.match(rb"#!.*python2", casefile.read(path, 200)))

@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from localjudge import settings
 from localjudge.casefile import read_clean
 from localjudge.errors import JudgeError
 from localjudge.model import Command
 from localjudge.paths import listing, shown
+from localjudge.settings import LIMIT
 
 NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".yaml", ".ans")
 
@@ -26,9 +26,7 @@ class Document:
                 raise self.error(" ".join(str(error).split())) from None
         if not isinstance(values, dict | None):
             raise self.error(f"expected keys with values, not {values!r}")
-        self.values: dict[str, Any] = {
-            str(k): v for k, v in (values or {}).items() if v is not None
-        }
+        self.values = {str(k): v for k, v in (values or {}).items() if v is not None}
 
     def error(self, cause: str) -> JudgeError:
         return JudgeError(f"{shown(self.path)}: {cause}")
@@ -43,19 +41,9 @@ class Document:
         return tuple(map(str, value if isinstance(value, list) else str(value).split()))
 
     def number(self, key: str, default: float) -> float:
-        value = self.values.get(key, default)
-        if complaint := settings.fault("_limit", value):
-            raise self.error(f"{key} {complaint}")
-        return float(value)
+        return float(LIMIT.checked(self.values.get(key, default), f"{shown(self.path)}: {key}"))
 
 
 def programs_in(top: str, *folders: str) -> tuple[str, ...]:
     found = (entry for folder in folders for entry in listing(os.path.join(top, folder)))
     return tuple(entry.path for entry in found if not entry.name.endswith(NOT_PROGRAMS))
-
-
-def as_number(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text

@@ -2,19 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from localjudge import settings
 from localjudge.find import layouts
-from localjudge.find.kattis.files import Document, as_number
+from localjudge.find.kattis.files import Document
 from localjudge.model import Case, Command, Problem
-from localjudge.paths import all_files, ancestors, below, stem
+from localjudge.paths import all_files, ancestors, below, shown, stem
+from localjudge.settings import AMOUNT, as_number
 
 NOT_JUDGED = re.compile(
     r"\.files/|^/?(data/(bad|testing_tool_test)|attachments|generators|submissions|solution"
     r"|\w*(statement|validators?|visualizer))/"
 )
+INPUT_FLAGS = ("input_validator_args", "input_validator_flags")
 TOLERANCES = {
     "float_tolerance": ("abs_tolerance", "rel_tolerance"),
     "float_absolute_tolerance": ("abs_tolerance",),
@@ -33,9 +33,7 @@ def comparison(flags: Command, origin: Document) -> dict[str, Any]:
         elif flag == "space_change_sensitive":
             rules["comparison"] = "exact"
         elif flag in TOLERANCES:
-            value = as_number(next(words, ""))
-            if complaint := settings.fault("_tolerance", value):
-                raise origin.error(f"{flag} {complaint}")
+            value = AMOUNT.checked(as_number(next(words, "")), f"{shown(origin.path)}: {flag}")
             rules.update(dict.fromkeys(TOLERANCES[flag], value))
         else:
             raise origin.error(f"the default validator has no flag '{flag}'")
@@ -49,27 +47,29 @@ class Groups:
         self.top, self.config, self.problem, self.validators = top, config, problem, validators
         self.documents: dict[str, Document] = {}
 
-    def cases(self) -> Iterator[Case]:
+    def cases(self) -> tuple[tuple[Case, ...], Case]:
+        """The cases, and the default one, which has the flags of the last secret case's group."""
         folder = self.problem.folder
         start = below(folder, self.top)
-        files = [
-            each for each in layouts.files_under(folder) if not NOT_JUDGED.search(f"{start}/{each}")
-        ]
+        files = [f for f in layouts.files_under(folder) if not NOT_JUDGED.search(f"{start}/{f}")]
         found = layouts.pairs(layouts.USUAL, files)
         has_ans = any(each.endswith(".ans") for each in files)
+        groups = {}  # for each case in data/, its folder
         for name, (inputs, answers) in list(found.items()):
-            is_data = f"{start}/{name}".lstrip("/").startswith("data/")
+            if is_data := f"{start}/{name}".lstrip("/").startswith("data/"):
+                groups[name] = os.path.dirname(os.path.join(folder, *name.split("/")))
             if has_ans and is_data:  # there an .out is only for show
                 answers[:] = [each for each in answers if each.endswith(".ans")]
             if not (inputs or answers) or not (is_data or inputs):
                 del found[name]
-        needs_answers = not self.problem.settings.interactor
-        for case in layouts.cases_of(folder, layouts.USUAL, found, needs_answers):
-            yield self.configured(case) if case.input else case
+        last = [os.path.join(self.top, "data", "secret"), *groups.values()][-1]
+        cases = layouts.cases_of(folder, layouts.USUAL, found, not self.problem.settings.interactor)
+        configured = (self.configured(case, groups.get(case.name, last)) for case in cases)
+        return tuple(configured), self.configured(Case("", "", ""), last)
 
-    def configured(self, case: Case) -> Case:
-        base = os.path.splitext(case.input)[0]
-        folders = [each for each in ancestors(os.path.dirname(base)) if below(each, self.top)]
+    def configured(self, case: Case, group: str) -> Case:
+        base = os.path.splitext(case.input)[0] or os.path.join(group, "")
+        folders = [each for each in ancestors(group) if below(each, self.top)]
         paths = [f"{each}/{name}.yaml" for each in folders for name in ("test_group", "testdata")]
         for path in paths:
             if path not in self.documents:
@@ -84,13 +84,9 @@ class Groups:
         flags = (*self.config.words("validator_flags"), *origin.words(key))
         arguments = {"checker": flags, "solution": Document.words(*nearest("args"))}
         for path in self.validators:
-            arguments[path] = flags_for(
-                path, *nearest("input_validator_args", "input_validator_flags")
-            )
+            arguments[path] = flags_for(path, *nearest(*INPUT_FLAGS))
         is_custom = self.problem.settings.checker or self.problem.settings.interactor
-        files = {
-            os.path.relpath(path, f"{base}.files"): path for path in all_files(f"{base}.files")
-        }
+        files = {os.path.relpath(p, f"{base}.files"): p for p in all_files(f"{base}.files")}
         rules = {} if is_custom else comparison(flags, origin)
         return case._replace(rules=rules, files=files, arguments=arguments)
 

@@ -40,23 +40,22 @@ def read(top: str, is_legacy: bool) -> tuple[Expected, dict[str, str], dict[str,
     for folder, (required, permitted) in (LEGACY_FOLDERS if is_legacy else FOLDERS).items():
         usual = {"required": required, "permitted": permitted}
         sections[folder] = Document(config.path, {**usual, **config.section(folder).values})
-    expected, dialects, entry_points = {}, {}, {}
+    expected, declared, entry_points = {}, {}, {}
     for group in listing(os.path.join(top, "submissions")):
         for path in programs_in(group.path, ""):
             name = f"{group.name}/{os.path.basename(path)}"
             rules = [each for glob, each in sections.items() if re.fullmatch(pattern(glob), name)]
-            excuse = "scores are not computed" * (group.name == "partially_accepted")
-            expected[path] = tuple(
-                e._replace(excuse=excuse) for each in rules for e in expectations(each)
-            )
+            excuse = "scores are not computed" if group.name == "partially_accepted" else ""
+            found = (each for rule in rules for each in expectations(rule))
+            expected[path] = tuple(each._replace(excuse=excuse) for each in found)
             for rule in rules:
                 for language in rule.words("language"):
-                    dialects[path] = LANGUAGES.get(language, language)
+                    declared[path] = LANGUAGES.get(language, language)
                 for entry_point in rule.words("entrypoint"):
                     entry_points[path] = entry_point
     has_messages = any("message" in each.values for each in sections.values())
-    notes = ["the messages that submissions.yaml asks for are not checked"] * has_messages
-    return expected, dialects, entry_points, notes
+    notes = ["the messages that submissions.yaml asks for are not checked"] if has_messages else []
+    return expected, declared, entry_points, notes
 
 
 def expectations(rule: Document, cases: str = ".*") -> Iterator[Expectation]:

@@ -4,7 +4,8 @@ import os
 import re
 import tempfile
 
-from localjudge.helpers import Ending, opening
+from localjudge import casefile
+from localjudge.judging.helpers import HelperResult
 from localjudge.model import Finding, Job, Program, Run, Task, Verdict
 from localjudge.run.runner import Runner
 
@@ -18,7 +19,7 @@ OTHER_REJECTIONS = {0: "partially correct", 4: "^wrong output format", 8: "^unex
 FEEDBACK = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 
 
-def ask(runner: Runner, task: Task, files: tuple[str, str, str], quick: bool) -> Finding | None:
+def ask(runner: Runner, task: Task, files: tuple[str, str, str], warm: bool) -> Finding | None:
     """The files are the input, the output and the answer. Every checker must accept."""
     given, output, answer = files
     limits = task.problem.helper_limits
@@ -29,7 +30,7 @@ def ask(runner: Runner, task: Task, files: tuple[str, str, str], quick: bool) ->
                 job = checker.job(limits, *arguments, stdin=output, output="check")
                 finding = ruling(task, checker, job, runner.execute(job), feedback)
         else:
-            job = checker.job(limits, *files, stdin=given, output="check", quick=quick)
+            job = checker.job(limits, *files, stdin=given, output="check", warm=warm)
             finding = ruling(task, checker, job, runner.execute(job))
         if finding:
             return finding
@@ -45,31 +46,24 @@ def ruling(task: Task, program: Program, job: Job, run: Run, feedback: str = "")
     style = task.problem.settings.checker_style
     role = "interactor" if program is task.interactor else "checker"
     notes = [run.output, *(os.path.join(feedback, name) for name in FEEDBACK if feedback)]
-    read = closing if program is task.interactor else opening
-    said = b"".join(map(read, filter(os.path.isfile, notes)))
-    ending = Ending.of(program, job, run, ACCEPTS[style], said)
+    kept = -1024 if role == "interactor" else 1024  # an interactor logs, so its reason comes last
+    said = b"".join(casefile.read(path, kept) for path in notes if os.path.isfile(path))
+    result = HelperResult.of(program, job, run, ACCEPTS[style], said)
 
     def fault(what: str) -> Finding:
-        return Verdict.JE, f"the {role} {ending.explanation(what)}"
+        return Verdict.JE, f"the {role} {result.explanation(what)}"
 
     if feedback and os.path.exists(os.path.join(feedback, "nextpass.in")):
         return fault("asks for another pass, and multi-pass is not supported")
-    if ending.is_deliberate and style == "testlib":
-        if run.status and re.search(SCORE, ending.said):
+    if result.is_deliberate and style == "testlib":
+        if run.status and re.search(SCORE, result.said):
             return fault("gave a partial score, and scoring is not supported")
-        if re.search(OTHER_REJECTIONS.get(run.status, "(?!)"), ending.said):
-            return Verdict.WA, ending.said
-    if ending.failure is None:
+        if re.search(OTHER_REJECTIONS.get(run.status, "(?!)"), result.said):
+            return Verdict.WA, result.said
+    if result.failure is None:
         return None
-    if ending.is_deliberate and run.status in REJECTS[style]:
-        return Verdict.WA, ending.said or f"the {role} rejected the output"
+    if result.is_deliberate and run.status in REJECTS[style]:
+        return Verdict.WA, result.said or f"the {role} rejected the output"
     if run.status in (42, 43) and style == "testlib":
-        return fault(f"{ending.failure[1]}; if it is in Kattis's style, set checker_style")
-    return fault(f"failed: {ending.failure[1]}")
-
-
-def closing(path: str) -> bytes:
-    """An interactor logs as it goes, so its reason comes last."""
-    with open(path, "rb") as file:
-        file.seek(max(0, os.path.getsize(path) - 1024))
-        return file.read()
+        return fault(f"{result.failure[1]}; if it is in Kattis's style, set checker_style")
+    return fault(f"failed: {result.failure[1]}")

@@ -8,18 +8,12 @@ DISK_ALLOWANCE = 256 << 20  # no file grows further than this past the output li
 UNSURE = 113  # the exit status of a fork that cannot tell how a real interpreter would end
 
 
-def overrun(used: tuple[float, ...], limits: tuple[float, ...]) -> str:
-    """The limit that is broken, if any. Memory is first, as filling it is often what took time."""
-    order = (("memory", 1), ("output", 2), ("time", 0))
-    return next((name for name, index in order if used[index] > limits[index]), "")
-
-
 class Record:
     def __init__(self, **fields: object) -> None:
         vars(self).update(fields)
 
 
-class Order(Record):
+class Launch(Record):
     """A job in the system's terms."""
 
     command: list[bytes]
@@ -32,8 +26,11 @@ class Order(Record):
     limits: tuple[float, int, int]  # seconds, bytes of memory, bytes of output
     stack: int
     marks: list[bytes]  # phrases to notice anywhere in stderr
-    followers: list[tuple[bytes, bytes, bytes]]  # for the same fork: script, stdin, stdout
+    followers: list[list[bytes]]  # for the same fork: script, stdin, stdout
     partner: int  # in a dialogue, the other side's launcher
+
+    def is_over_a_limit(self, seconds: float, memory: int) -> bool:
+        return any(a > b for a, b in zip((seconds, memory, self.output_size()), self.limits))
 
     def output_size(self) -> int:
         return max(map(size_of, self.outputs))
@@ -56,10 +53,10 @@ class Usage(Record):
     stderr_size = 0
     marks: tuple[bytes, ...] = ()
 
-    def hear(self, text: bytes, order: Order) -> None:
+    def add_stderr(self, text: bytes, launch: Launch) -> None:
         heard = self.stderr + text
         self.stderr, self.stderr_size = heard[-STDERR_TAIL:], self.stderr_size + len(text)
-        self.marks = tuple(mark for mark in order.marks if mark in self.marks or mark in heard)
-        if order.stderr and size_of(order.stderr) < DISK_ALLOWANCE - len(text):
-            with open(order.stderr, "ab") as file:
+        self.marks = tuple(mark for mark in launch.marks if mark in self.marks or mark in heard)
+        if launch.stderr and size_of(launch.stderr) < DISK_ALLOWANCE - len(text):
+            with open(launch.stderr, "ab") as file:
                 file.write(text)

@@ -9,7 +9,7 @@ import os
 import sys
 
 from localjudge.run.launcher import Launcher
-from localjudge.run.order import Order
+from localjudge.run.protocol import Launch
 from localjudge.run.tree import LinuxTree, ProcessGroup, descendants, read, stat_fields, tasks
 
 assert sys.platform != "win32"
@@ -19,7 +19,7 @@ POST = 3  # the descriptor on which the judge sends each run's pipes
 LISTENING = (b"pipe", b"poll", b"select")
 
 
-class TalkLauncher(Launcher):
+class InteractiveLauncher(Launcher):
     sample_seconds = 0.025  # two launchers sample both sides, on the cores that those need
 
     def __init__(self) -> None:
@@ -27,23 +27,23 @@ class TalkLauncher(Launcher):
         os.set_inheritable(POST, False)
         super().__init__()
 
-    def streams(self, order: Order) -> tuple[int, int]:
+    def streams(self, launch: Launch) -> tuple[int, int]:
         ((_, _, packed),) = self.post.recvmsg(1, _socket.CMSG_SPACE(8))[1]
         source, output = memoryview(packed).cast("i")
         os.set_inheritable(source, False)
         os.set_inheritable(output, False)
         return source, output
 
-    def watch(self, pid: int, order: Order) -> ProcessGroup:
-        return TalkingTree(pid, order.partner) if self.sees_tree else TalkingGroup(pid)
+    def watch(self, pid: int, launch: Launch) -> ProcessGroup:
+        return InteractiveTree(pid, launch.partner) if self.sees_tree else InteractiveGroup(pid)
 
 
-class TalkingGroup(ProcessGroup):
+class InteractiveGroup(ProcessGroup):
     def sample(self, wall: float, held_up: bool) -> None:
         self.waited = wall / 2  # there is no telling who waits for whom
 
 
-class TalkingTree(LinuxTree):
+class InteractiveTree(LinuxTree):
     def __init__(self, root: int, partner: int) -> None:
         super().__init__(root)
         self.partner = partner
@@ -79,4 +79,4 @@ def activity(launcher: int) -> tuple[str, list[bytes]]:
 
 
 def main() -> None:
-    TalkLauncher().serve()
+    InteractiveLauncher().serve()

@@ -6,15 +6,13 @@ a difference there is traced back to its place in the files.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from localjudge import casefile
+from localjudge.compare.streams import ALL_TO_SPACE, BLANKS, first_unequal
 from localjudge.settings import Settings
 
-BLANKS = b" \t\r\f\v"
-WHITESPACE = BLANKS + b"\n"
-ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
 # What canonical() deletes. These are slow, and serve only to trace one offset back.
 DELETED = {"lines": rb"(?<![ \t\r\f\v])[ \t\r\f\v]++(?=\n)", "tokens": rb"\s+(?=\s)"}
 CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
@@ -44,27 +42,13 @@ def mismatch_from(
     sides = [Side(file, offset, settings) for file, offset in zip((answer, output), agreed)]
     streams = [side.pieces() for side in sides]
     if settings.has_tolerance:
-        from localjudge.tolerance import first_too_far
+        from localjudge.compare.tolerance import first_too_far
 
         offsets = first_too_far(streams[0], streams[1], settings)
     else:
         offset = first_unequal(streams[0], streams[1])
         offsets = None if offset is None else (offset, offset)
     return offsets and Mismatch(sides[0].trace(offsets[0]), sides[1].trace(offsets[1]))
-
-
-def first_unequal(left: Iterable[bytes], right: Iterable[bytes]) -> int | None:
-    """The offset at which two streams part, however each is cut into chunks."""
-    left, right = filter(None, left), filter(None, right)
-    offset, ours, theirs = 0, b"", b""
-    while True:
-        ours, theirs = ours or next(left, b""), theirs or next(right, b"")
-        size = min(len(ours), len(theirs))
-        if not size:
-            return offset if ours or theirs else None
-        if ours[:size] != theirs[:size]:
-            return offset + next(i for i, (a, b) in enumerate(zip(ours, theirs)) if a != b)
-        offset, ours, theirs = offset + size, ours[size:], theirs[size:]
 
 
 def backwards(file: BinaryIO, end: int) -> Iterator[tuple[int, bytes]]:

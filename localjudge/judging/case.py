@@ -1,0 +1,73 @@
+"""Take one task to its result: ready the case's files, and hand it to its problem's grader."""
+
+import errno
+import os
+from typing import Any
+
+from localjudge import casefile
+from localjudge.errors import JudgeError
+from localjudge.judging.graders import DialogueGrader, FileGrader, Grader, StreamGrader
+from localjudge.judging.helpers import full_disk, unusable
+from localjudge.model import Case, Result, Task, Verdict
+from localjudge.paths import shown
+from localjudge.run.runner import Runner
+
+
+class FaultyCase(JudgeError):
+    pass
+
+
+def judge_case(runner: Runner, task: Task, warm: bool = False, explain: bool = True) -> Result:
+    """`warm` allows warm forks. Without `explain`, a failed dialogue is not recorded."""
+    try:
+        return build_fault(task) or grader_for(runner, task, warm=warm).judge(explain)
+    except (FaultyCase, OSError) as error:
+        return judge_error(runner, task, error)
+
+
+def run_case(runner: Runner, task: Task, record: int = 0, **options: Any) -> Result:
+    """Hold the run to no answer. The last `record` messages of a dialogue are kept."""
+    try:
+        return build_fault(task) or grader_for(runner, task, False, **options).run(record)
+    except (FaultyCase, OSError) as error:
+        return judge_error(runner, task, error)
+
+
+def build_fault(task: Task) -> Result | None:
+    for helper in (*task.checkers, task.interactor):
+        if helper and helper.fault:
+            return Result(task, Verdict.JE, unusable(helper))
+    return task.program.fault and Result(task, *task.program.fault)
+
+
+def judge_error(runner: Runner, task: Task, error: Exception) -> Result:
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return Result(task, Verdict.JE, full_disk(runner.path("")) if is_full else str(error))
+
+
+def grader_for(runner: Runner, task: Task, is_judged: bool = True, **options: Any) -> Grader:
+    settings, case = task.problem.settings, task.case
+    kind: type[Grader] = FileGrader if settings.input_file or settings.output_file else StreamGrader
+    files = case_files(runner, case, settings.raw, is_judged)
+    job = task.program.job(
+        task.problem.limits, *case.arguments.get("solution", ()), files=case.files, **options
+    )
+    return (DialogueGrader if task.interactor else kind)(runner, task, job, *files)
+
+
+def case_files(runner: Runner, case: Case, raw: bool, is_judged: bool = True) -> tuple[str, str]:
+    """The input and the answer, ready for use. Only a case that is judged has to be whole."""
+    try:
+        if is_judged and case.fault:
+            raise JudgeError(case.fault)
+        if is_judged and case.name == "sample" and is_blank(case.input) and is_blank(case.answer):
+            advice = f"fill in {shown(case.input)} and its answer"
+            raise JudgeError(f"the sample is still blank: {advice}")
+        answer = runner.normalised(case.answer, "clean-answer", raw)
+        return runner.normalised(case.input, "clean-in", raw), answer
+    except JudgeError as error:
+        raise FaultyCase(str(error)) from None
+
+
+def is_blank(path: str) -> bool:
+    return not any(chunk.strip() for chunk in casefile.clean_chunks(path or os.devnull))
