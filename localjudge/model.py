@@ -6,6 +6,7 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from localjudge.paths import is_pypy
 from localjudge.settings import Settings
 
 Command = tuple[str, ...]
@@ -141,7 +142,8 @@ class Program(NamedTuple):
 
     def job(self, limits: Limits, *arguments: str, stdin: str = os.devnull, **rest: Any) -> Job:
         language = self.language
-        if language.run != ("{python}", "{source}"):
+        python, *script = language.run
+        if script != ["{source}"] or not (python == "{python}" or is_pypy(python)):
             rest["warm"] = False
         stack_kb = int(min(limits.stack, 1024) * 1024)  # the most that a JVM takes
         sizes = {"memory_mb": max(1, int(limits.memory_mb)), "stack_kb": stack_kb}

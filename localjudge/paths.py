@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 
 unpacked_from: dict[str, str] = {}  # each temporary folder that stands for a zip
 
@@ -67,3 +68,8 @@ def shown(path: str, start: str = ".") -> str:
             path = archive + path.removeprefix(folder)
     prefix = os.path.join(os.path.abspath(start), "")
     return path.removeprefix(prefix).replace(os.sep, "/")
+
+
+@cache
+def is_pypy(python: str) -> bool:
+    return any("pypy" in os.path.basename(path) for path in (python, os.path.realpath(python)))

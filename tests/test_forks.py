@@ -1,15 +1,17 @@
 """A warm fork against a fresh process: the fork alone must never clear a script."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from support import IS_FORK
+from support import IS_FORK, needs
 
 from localjudge.run.runner import Limits, Runner
 
 ROOMY = Limits(9, 999, 9)
+PYPY = shutil.which("pypy3")
 LOUD = "class Loud:\n    def __del__(self, write=__import__('os').write): write(1, b'!')\n"
 PLAIN = [
     "print(open(0).read())",
@@ -81,20 +83,23 @@ def runner(tmp_path_factory):
     runner.close()
 
 
-def outcome(runner, script, warm, limits=ROOMY):
+def outcome(runner, script, warm, limits=ROOMY, python=sys.executable):
     stdin = script.with_name("in")
     stdin.write_text("a b\nc\n")
-    run = runner.run((sys.executable, str(script)), str(stdin), limits, warm=warm)
+    run = runner.run((python, str(script)), str(stdin), limits, warm=warm)
     return run.status, Path(run.output).read_bytes()
 
 
+@pytest.mark.parametrize(
+    "python", [sys.executable, pytest.param(PYPY, marks=needs("pypy3"))], ids=["cpython", "pypy"]
+)
 @pytest.mark.parametrize("source", PLAIN + AWKWARD, ids=lambda source: ascii(source[-40:]))
-def test_a_fork_ends_as_a_fresh_process_does(repo, runner, source):
+def test_a_fork_ends_as_a_fresh_process_does(repo, runner, source, python):
     script = repo.write("solutions/add.py", source)
     repo.solution(LOUD + "import collections; collections.abc", "neighbour")
-    fresh = outcome(runner, script, warm=False)
+    fresh = outcome(runner, script, warm=False, python=python)
     for _ in range(2):
-        fork = outcome(runner, script, warm=True)
+        fork = outcome(runner, script, warm=True, python=python)
         assert fork == fresh or (fork[0] and fresh[0] and source in AWKWARD)
 
 
@@ -140,3 +145,19 @@ def test_a_small_stack_holds_for_the_threads_of_a_fork(repo, runner):
     """)
     assert outcome(runner, script, True)[0] == 0
     assert outcome(runner, script, True, ROOMY._replace(stack_mb=0.125))[0] < 0
+
+
+@needs("pypy3")
+def test_pypy_forks_unless_its_start_up_could_break_the_memory_limit(repo, runner):
+    script = repo.solution(f"held = b'x' * (40 << 20); print({IS_FORK})")
+    fresh = runner.run((PYPY, str(script)), os.devnull, ROOMY)
+    assert [outcome(runner, script, True, python=PYPY) for _ in range(2)][1] == (0, b"True\n")
+    tight = Limits(9, fresh.memory_mb - 5, 9)
+    assert runner.run((PYPY, str(script)), os.devnull, tight, warm=True).failure(tight)[0] == "MLE"
+
+
+def test_a_pypy_that_cannot_be_a_launcher_starts_afresh(repo, runner):
+    old = repo.write("pypy", f'#!/bin/sh\n[ "$1" = -c ] || exec {sys.executable} "$@"')
+    old.chmod(0o755)
+    for _ in range(2):
+        assert outcome(runner, repo.solution("print(1)"), True, python=str(old)) == (0, b"1\n")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from localjudge.judging.case import run_case
 from localjudge.model import Task
+from localjudge.paths import is_pypy
 from localjudge.programs.languages import literal
 from localjudge.programs.uses import files_used
 from localjudge.run.runner import Runner
@@ -32,7 +33,7 @@ def hot_lines(runner: Runner, task: Task, root: str) -> list[HotLine] | None:
     if task.program.language.name != "python":
         return None
     samples, (*python, script) = runner.file("samples"), task.program.command
-    if "pypy" in os.path.basename(os.path.realpath(python[0])):  # it knows only the function
+    if is_pypy(python[0]):  # it can tell only the function, not the line
         python = [literal(sys.executable)]
     wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))

@@ -106,8 +106,7 @@ class Launcher:
             self.become(launch)
         except OSError as error:
             os.write(self.start_error_sink, str(error.strerror).encode())
-        finally:
-            os._exit(CANNOT_START)
+        os._exit(CANNOT_START)
 
     def become(self, launch: Launch) -> None:
         for variable in launch.environment.items():

@@ -8,20 +8,22 @@ from contextlib import suppress
 from typing import Any
 
 from localjudge.errors import JudgeError
-from localjudge.run.protocol import Launch, Usage
+from localjudge.run.protocol import UNSURE, Launch, Usage
 
 assert sys.platform != "win32"
 
 PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); from localjudge.run.{} import main; "
-    "del sys.path[0]; main()"
-)
+BOOT = """import sys
+if sys.version_info >= (3, 9):
+    sys.path[:] = [sys.argv[1], *filter(None, sys.path)]
+    from localjudge.run.{} import main
+    del sys.path[0]
+    main()"""
 
 
 class Launcher:
-    def __init__(self, module: str, environment: dict[str, str]) -> None:
-        flags = "-P" if module == "warm" else "-IS"
+    def __init__(self, module: str, python: str, environment: dict[str, str]) -> None:
+        flags = [] if module == "warm" else ["-IS"]
         their_input, requests = os.pipe()
         replies, their_output = os.pipe()
         theirs = [their_input, their_output]
@@ -31,8 +33,8 @@ class Launcher:
             self.post, their_post = socket.socketpair()
             theirs.append(their_post.detach())
         self.pid = os.posix_spawn(
-            sys.executable,
-            [sys.executable, flags, "-c", BOOT.format(module), PACKAGE_PARENT],
+            python,
+            [python, *flags, "-c", BOOT.format(module), PACKAGE_PARENT],
             environment,
             file_actions=[(os.POSIX_SPAWN_DUP2, *pair) for pair in zip(theirs, (0, 1, 3))],
             setpgroup=0,  # Ctrl-C is for the judge, which then shuts everything down in order
@@ -66,22 +68,25 @@ class Backend:
 
     def __init__(self, environment: dict[str, str]) -> None:
         self.environment = environment
-        self.launchers: dict[str, Launcher] = {}
+        self.launchers: dict[tuple[str, str], Launcher] = {}
         self.lock = threading.Lock()
         self.aborted = False
         self.launcher("launcher")  # it boots while the caller gets ready
 
-    def launcher(self, module: str) -> Launcher:
+    def launcher(self, module: str, python: str = sys.executable) -> Launcher:
         with self.lock:
             if self.aborted:
                 raise EOFError
-            if module not in self.launchers:
-                self.launchers[module] = Launcher(module, self.environment)
-            return self.launchers[module]
+            if (module, python) not in self.launchers:
+                self.launchers[module, python] = Launcher(module, python, self.environment)
+            return self.launchers[module, python]
 
     def execute(self, launch: Launch, warm: bool, peer: "tuple[Backend, int, int] | None") -> Usage:
+        python = os.fsdecode(launch.command[0]) if warm else sys.executable
         try:
-            launcher = self.launcher("interactive" if peer else "warm" if warm else "launcher")
+            launcher = self.launcher(
+                "interactive" if peer else "warm" if warm else "launcher", python
+            )
             launch.partner = peer[0].launcher("interactive").pid if peer else 0
             with self.lock:
                 if not self.aborted:
@@ -90,6 +95,8 @@ class Backend:
             if self.aborted:
                 raise EOFError
         except (EOFError, ConnectionError):
+            if python != sys.executable and not self.aborted:  # this PyPy is too old to launch
+                return Usage(status=UNSURE)
             program = os.fsdecode(launch.command[-1])
             raise JudgeError(f"the process that was watching {program} was killed") from None
         if isinstance(reply, str):
@@ -99,8 +106,10 @@ class Backend:
     def stop(self) -> None:
         """From any thread: cut this side of a dialogue short."""
         with self.lock, suppress(BrokenPipeError):
-            if "interactive" in self.launchers and not self.aborted:
-                self.launchers["interactive"].send(None)
+            if (
+                launcher := self.launchers.get(("interactive", sys.executable))
+            ) and not self.aborted:
+                launcher.send(None)
 
     def abort(self) -> None:
         with self.lock:

@@ -12,6 +12,7 @@ from operator import methodcaller
 
 from localjudge import casefile
 from localjudge.model import THREAD_CRASHES, Command, Job, Limits, Run
+from localjudge.paths import is_pypy
 from localjudge.run.protocol import UNSURE, Launch
 
 if sys.platform == "win32":
@@ -43,6 +44,7 @@ class Runner:
         self.scratch = tempfile.TemporaryDirectory(prefix="judge-")
         self.work = tempfile.TemporaryDirectory(dir=self.scratch.name)
         self.partner: Runner | None = None
+        self.spared_mb: dict[Command, float] = {}
 
     def second(self) -> "Runner":
         """A runner for the other side of a dialogue, or for work that must spare our files."""
@@ -72,18 +74,26 @@ class Runner:
         warm: bool = False,
     ) -> Run:
         """The released spelling of execute()."""
-        warm = warm and command[0] == sys.executable and len(command) > 1
+        warm = warm and len(command) > 1 and (command[0] == sys.executable or is_pypy(command[0]))
         return self.execute(Job(command, stdin, limits, output_name, warm))
 
     def execute(self, job: Job) -> Run:
         """In a warm fork, if the job allows one and it can be trusted; else in a fresh process."""
-        if job.warm and (run := self.execute_warm([job])):
-            # A fork is spared the start-up's time and memory, which could be what breaks a limit.
-            seconds, memory, output, _ = job.limits
-            near = Limits(seconds - START_UP_SECONDS, memory / 2, output)
-            if run.failure(job.limits) or not run._replace(ceiling_mb=0).failure(near):
-                return run
-        return self.launch(job)
+        run = self.execute_warm([job]) if job.warm else None
+        if run is None:
+            return self.launch(job)
+        # A fork is spared the start-up's time and memory, which could be what breaks a limit.
+        seconds, memory, output, _ = job.limits
+        room = memory / 2
+        if is_pypy(job.command[0]):  # it needs most of a usual limit to start, so that is measured
+            if job.command not in self.spared_mb:
+                fresh = self.launch(job)
+                self.spared_mb[job.command] = max(0, fresh.memory_mb - run.memory_mb)
+                return fresh
+            room = 0.95 * memory - self.spared_mb[job.command]
+        near = Limits(seconds - START_UP_SECONDS, room, output)
+        is_trusted = run.failure(job.limits) or not run._replace(ceiling_mb=0).failure(near)
+        return run if is_trusted else self.launch(job)
 
     def execute_warm(self, jobs: Sequence[Job]) -> Run | None:
         """Run scripts in turn in one fork, until one fails. None if a fork cannot be trusted."""

@@ -5,6 +5,7 @@ import sys
 
 assert sys.platform != "win32"
 
+IS_PYPY = sys.implementation.name == "pypy"
 SIGKILL = 9
 PR_SET_CHILD_SUBREAPER = 36
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -99,6 +100,10 @@ def adopt_orphans() -> bool:
     """Become the parent of every orphan below us, if this is a Linux with its /proc."""
     if not os.path.exists(os.environ.pop("LOCALJUDGE_PROC") + "/self/statm"):
         return False
+    if IS_PYPY:
+        alt = __import__("_rawffi").alt
+        call = alt.get_libc().getfunc("prctl", [alt.types.slong] * 5, alt.types.sint)
+        return not call(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         import _ctypes  # ctypes itself would add up to 1.5 MB to every small program's figure
     except ImportError:

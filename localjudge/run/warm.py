@@ -5,6 +5,7 @@ still most of a small case's cost, so one fork can run several helper scripts in
 
 A fork skips the interpreter's own exit, which can still print or fail. So it vouches for a
 script only if that exit would have nothing to do, and otherwise ends with the status UNSURE.
+PyPy's exit is cheap, so its forks take it. This file, and all that it imports, runs on 3.9.
 """
 
 import _signal as signal  # type: ignore[import-not-found]
@@ -21,6 +22,7 @@ from types import CodeType, ModuleType
 
 from localjudge.run.launcher import Launcher
 from localjudge.run.protocol import UNSURE, Launch
+from localjudge.run.tree import IS_PYPY
 
 assert sys.platform != "win32"
 
@@ -33,8 +35,15 @@ COMMON_MODULES = {
 # A script that uses one of these names could tell a fork from a fresh start: what we import
 # ahead brings sub-modules along, and freeze() hides objects from us.
 TELLTALE_NAMES = {"abc", "freeze", "importlib"}
+STANDARD = getattr(sys, "stdlib_module_names", None) or {
+    name.partition(".")[0] for name in (*os.listdir(os.path.dirname(os.__file__)), *sys.modules)
+}
 USUAL_STACK = 8 << 20
 TEXT_RULES = sys.stdin.encoding, sys.stdin.errors
+
+
+class Forked(BaseException):
+    """Takes a fork of PyPy out of the launcher's loop, so that it can end as any script does."""
 
 
 class WarmLauncher(Launcher):
@@ -53,23 +62,27 @@ class WarmLauncher(Launcher):
         command = launch.command
         if not self.compiled[command[1]] and not launch.followers:
             return super().become(launch)
-        signal.set_wakeup_fd(-1)
-        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, signal.SIG_DFL)
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        os.closerange(3, 64)
-        if launch.stack < USUAL_STACK:  # a thread's default was fixed when we started
-            _thread.stack_size(max(launch.stack, 1 << 16))
-        sys.path.insert(0, "")
-        status = run_script(
-            self.compiled[command[1]], command[1:], launch.stdout, not launch.followers
-        )
+        if IS_PYPY:
+            raise Forked(self.compiled[command[1]], launch)
+        undo_set_up(launch)
+        status = run_script(self.compiled[command[1]], command[1:], launch.stdout)
         for script, stdin, stdout in launch.followers:
             if status:
                 break
             redirect(stdin, stdout)
-            status = run_script(self.compiled[script], [script], stdout, False)
+            status = run_script(self.compiled[script], [script], stdout)
         os._exit(status)
+
+
+def undo_set_up(launch: Launch) -> None:
+    signal.set_wakeup_fd(-1)
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.closerange(3, 64)
+    if launch.stack < USUAL_STACK:  # a thread's default was fixed when we started
+        _thread.stack_size(max(launch.stack, 1 << 16))
+    sys.path.insert(0, "")
 
 
 def stream_for_a_pipe() -> object:
@@ -83,11 +96,11 @@ def stream_for_a_pipe() -> object:
     return stream
 
 
-def prepare(path: str) -> CodeType | None:
+def prepare(path: str) -> "CodeType | None":
     """Compile a script and import what it will need; None if it must start the ordinary way."""
     folder = os.path.dirname(os.path.realpath(path))
     for name in os.listdir(folder):
-        if name.removesuffix(".py") in sys.stdlib_module_names and (
+        if name.removesuffix(".py") in STANDARD and (
             name.endswith(".py") or os.path.exists(f"{folder}/{name}/__init__.py")
         ):
             return None  # its own module would lose to one that is loaded already
@@ -102,7 +115,8 @@ def prepare(path: str) -> CodeType | None:
         return None
     for name in COMMON_MODULES.intersection(code.co_names):
         __import__(name)
-    gc.freeze()  # or a collection in a fork would touch, and so copy, every page
+    if not IS_PYPY:
+        gc.freeze()  # or a collection in a fork would touch, and so copy, every page
     return code
 
 
@@ -121,25 +135,29 @@ def redirect(stdin: bytes, stdout: bytes) -> None:
     vars(sys).update(zip(("stdin", "stdout", "__stdin__", "__stdout__"), streams * 2))
 
 
-def run_script(code: CodeType | None, argv: list[bytes], stdout: bytes, is_alone: bool) -> int:
-    """Run as __main__, and return the exit status."""
-    if code is None:
-        return UNSURE
+def exec_as_main(code: CodeType, argv: list[bytes]) -> None:
     sys.argv = [os.fsdecode(word) for word in argv]
     sys.path[0] = os.path.dirname(os.path.realpath(code.co_filename))
     script = sys.modules["__main__"] = ModuleType("__main__")
     vars(script).update(__file__=code.co_filename, __builtins__=builtins)
+    exec(code, vars(script))
+
+
+def run_script(code: "CodeType | None", argv: list[bytes], stdout: bytes) -> int:
+    """Return the exit status."""
+    if code is None:
+        return UNSURE
     original, loaded = sys.stdout, len(sys.modules)
     status: object = 0
     try:
-        exec(code, vars(script))
+        exec_as_main(code, argv)
     except SystemExit as stop:
         status = 0 if stop.code is None else stop.code if isinstance(stop.code, int) else 1
     except BaseException as error:
-        status = 1
-        if is_alone and error.__traceback__:  # a helper's is printed by the fresh run that follows
-            trace = error.__traceback__.tb_next
-            sys.excepthook(type(error), error.with_traceback(trace), trace)
+        status, trace = 1, error.__traceback__
+        while trace and trace.tb_frame.f_code is not code:
+            trace = trace.tb_next
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
     try:
         flush(sys.stdout)
         if "threading" in sys.modules:
@@ -162,7 +180,7 @@ def is_self_contained(loaded: int) -> bool:
     """No thread is left, and no code came in that we have not read or that has C's buffers."""
     names = list(sys.modules)[loaded:] if len(sys.modules) > loaded else []  # a copy costs pages
     added = {name.partition(".")[0] for name in names}
-    has_foreign_code = "ctypes" in sys.modules or added - sys.stdlib_module_names
+    has_foreign_code = "ctypes" in sys.modules or added - STANDARD
     return not _thread._count() and not has_foreign_code
 
 
@@ -196,4 +214,10 @@ def quietly(finaliser: object, *arguments: object) -> None:
 
 
 def main() -> None:
-    WarmLauncher().serve()
+    launcher = WarmLauncher()
+    try:
+        launcher.serve()
+    except Forked as forked:
+        code, launch = forked.args
+    undo_set_up(launch)
+    exec_as_main(code, launch.command[1:])
