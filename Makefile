@@ -34,9 +34,10 @@ test-windows: .venv/ready ## Test under Wine (WINDOWS_PYTHON=path/to/python.exe)
 	@test -f "$(WINDOWS_PYTHON)" || { echo "usage: make $@ WINDOWS_PYTHON=path/to/python.exe"; exit 2; }
 	WINDOWS_PYTHON="$(abspath $(WINDOWS_PYTHON))" $(BIN)/python -m pytest -q tests/under_wine.py
 
-lint: .venv/ready ## Run ruff on all code, and strict mypy on the source
+lint: .venv/ready ## Run ruff on all code; check the layers and the types of the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy judge.py localjudge solutions benchmarks
 	$(BIN)/mypy --platform win32 judge.py
 	@# Every problem has a gen.py, and mypy takes one module of a name at a time.

@@ -15,8 +15,14 @@ from rig import Rig
 GROUPS = {
     group.__name__: group
     for group in (
-        *(speed.judging, speed.archive, speed.comparing, speed.tolerance, speed.stress),
-        *(speed.building, speed.dialogue, profiling, packages, speed.solutions),
+        *(
+            speed.judging,
+            speed.release,
+            speed.archive,
+            speed.comparing,
+        ),
+        *(speed.tolerance, speed.stress, speed.building, speed.dialogue),
+        *(profiling, packages, speed.solutions),
     )
 }
 

@@ -10,7 +10,7 @@ from rig import ROOT, Rig
 from timing import Command, Row, faster, medians, run
 
 VERDICT_FOLDERS = {"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}
-BAPC = '"$0" validate --input --no-bar; "$0" run --no-bar'
+BAPC = '"$0" validate --input --no-bar && "$0" run --no-bar'
 
 
 def packages(rig: Rig) -> Iterator[Row]:
@@ -22,18 +22,14 @@ def packages(rig: Rig) -> Iterator[Row]:
         python = rig.rivals / "bin/python"  # it has PyYAML
         in_cache = ["env", f"XDG_CACHE_HOME={cache}", f"TMPDIR={cache}"]
         ours = Command([*in_cache, python, ROOT / "judge.py", "verify", original])
-        theirs = Command(
-            [*in_cache, "sh", "-c", BAPC, rig.rivals / "bin/bt"], status=None, folder=copy
-        )
+        theirs = Command([*in_cache, "sh", "-c", BAPC, rig.rivals / "bin/bt"], folder=copy)
         cold = medians(
             [each._replace(before=partial(emptied, cache)) for each in (ours, theirs)], 3
         )
-        yield faster(f"{original.name}, cold: bt / judge", cold[0], cold[1], 0)._replace(
-            target="none"
-        )
         run(ours)
-        cached = medians([ours, theirs], 3)
-        yield faster(f"{original.name}, cached: bt / judge", cached[0], cached[1], 3)
+        for state, times in ("cold", cold), ("cached", medians([ours, theirs], 3)):
+            row = faster(f"{original.name}, {state}: bt / judge", times[0], times[1], 0)
+            yield row._replace(target="none")
 
 
 def emptied(folder: Path) -> None:

@@ -3,14 +3,16 @@
 import random
 from collections.abc import Iterator
 from itertools import count
+from pathlib import Path
 
 from rig import ROOT, Rig
 from timing import Command, Row, at_most, faster, medians, peak_mb, run, within
 
+RELEASE = "9e1e367"
 JUDGE_LOOP = 'for f in "$1"/*.in; do "$0" <"$f" | cmp - "${f%.in}.out" || exit; done'
 STRESS_LOOP = """for seed in $(seq "$4"); do
     "$0" "$1/gen.py" $seed >"$3/in" && "$0" "$1/brute.py" <"$3/in" >"$3/answer" &&
-    "$0" "$2" <"$3/in" | cmp - "$3/answer" || exit
+    "$5" "$2" <"$3/in" | cmp - "$3/answer" || exit
 done"""
 FLOAT_LOOP = """import sys
 for a, b in zip(open(sys.argv[1]).read().split(), open(sys.argv[2]).read().split()):
@@ -53,6 +55,17 @@ def judging(rig: Rig) -> Iterator[Row]:
     yield faster("one case: oj / judge", ours, theirs, 4)
 
 
+def release(rig: Rig) -> Iterator[Row]:
+    """Against the last release, which must be in this clone's history."""
+    old = rig.file("released/judge.py", "")
+    run(Command(["sh", "-c", f'git archive {RELEASE} | tar -xC "$0"', old.parent], folder=ROOT))
+    for count_of_cases, rounds, target in (1000, 9, 0.85), (1, 41, 1):
+        new = rig.judge_adder(count_of_cases)
+        run(released := Command([rig.python, old, *new.words[2:]]))
+        ours, theirs = medians([new, released], rounds)
+        yield at_most(f"{count_of_cases:,} cases / {RELEASE}", ours, theirs, target)
+
+
 def comparing(rig: Rig) -> Iterator[Row]:
     """The program is cat, so a case's input is its output. The time is the whole command's."""
     answer = "".join(f"{n} {n % 1000}\n" for n in range(4_300_000))[:50_000_000].rstrip()
@@ -69,9 +82,11 @@ def stress(rig: Rig) -> Iterator[Row]:
     for name in ("timus1033", "chests", "wordsearch"):
         folder, solution = ROOT / "testdata" / name, ROOT / "solutions" / f"{name}.py"
         loop = ["bash", "-c", STRESS_LOOP, str(rig.python), str(folder), str(solution)]
-        pair = [rig.judge("stress", solution), Command([*loop, rig.scratch, "100"])]
-        ours, theirs = medians(pair, 3)
-        yield faster(f"stress {name}, 100 cases: loop / judge", ours / 10, theirs, 10)
+        for python, options, target in (rig.python, [], 10), ("pypy3", ["--python", "pypy3"], 7):
+            judge = rig.judge("stress", solution, *options)
+            ours, theirs = medians([judge, Command([*loop, rig.scratch, "100", python])], 3)
+            work = f"stress {name}, {Path(python).name}: loop / judge"
+            yield faster(work, ours / 10, theirs, target)
 
 
 def solutions(rig: Rig) -> Iterator[Row]:
@@ -110,7 +125,10 @@ def archive(rig: Rig) -> Iterator[Row]:
                 rig.file(f"archive{size}/testdata/{name}/{file}", text)
     many, few = medians([judge(3000, "site1/1"), judge(3, "site1/1")], 21)
     yield at_most("one problem among 3,000 / among 3", many, few, 2)
-    many, few = medians([judge(3000), judge(300)], 3)
+    names = [f"testdata/site{number % 3}/{number}" for number in range(3000)]
+    one_by_one = judge(3000, *names)._replace(status=1)
+    many, few, named = medians([judge(3000), judge(300), one_by_one], 3)
+    yield at_most("3,000 problems by name / as a folder", named, many, 2)
     yield at_most("all of 3,000 problems / all of 300", many, few, 11)
 
 

@@ -20,7 +20,7 @@ ENVIRONMENT = {
 class Command(NamedTuple):
     words: Sequence[str | Path]
     stdin: str | Path = os.devnull
-    status: int | None = 0  # None for any
+    status: int = 0
     folder: Path | None = None
     before: Callable[[], object] = lambda: None  # not timed
 
@@ -48,7 +48,7 @@ def run(command: Command) -> float:
             env=ENVIRONMENT,
         )
         seconds = time.perf_counter() - started
-    if command.status not in (None, done.returncode):
+    if done.returncode != command.status:
         raise SystemExit(f"{command.words} exited with {done.returncode}\n{done.stderr.decode()}")
     return seconds
 

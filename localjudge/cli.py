@@ -9,11 +9,14 @@ from localjudge.errors import JudgeError
 from localjudge.model import COMMANDS, SHARED_COMMANDS
 from localjudge.report import terminal
 from localjudge.report.terminal import screen
+from localjudge.run.pool import started_early
+from localjudge.run.runner import Runner
 
 
 def dispatch(words: list[str], home: str | None) -> int:
     name, *rest = words if is_command(words, home) else ["judge", *words]
-    gc.disable()  # importing makes many objects and no garbage
+    if name == "judge":  # its first launcher boots while the rest is imported
+        started_early.append(Runner())
     command = import_module(f"localjudge.commands.{name}")
     gc.freeze()
     gc.enable()
@@ -62,3 +65,5 @@ def main(words: list[str], home: str | None) -> int:
         return 2
     finally:
         screen.clear()
+        while started_early:
+            started_early.pop().close()

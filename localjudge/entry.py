@@ -1,11 +1,13 @@
 """Where `judge.py` and the installed command begin."""
 
+import gc
 import sys
 
 
 def main(home: str | None = None) -> int:
     """`home` is the repository to fall back on when the current folder is not in one."""
     try:
+        gc.disable()  # importing makes many objects and no garbage; cli enables it again
         from localjudge import cli
 
         return cli.main(sys.argv[1:], home)

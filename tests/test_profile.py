@@ -40,6 +40,8 @@ def test_the_fit_takes_start_up_off(exponent):
     growth = fit({n: 0.05 + (n / 1000) ** exponent for n in (1, 125, 250, 500, 707, 1000)}, 0.003)
     assert growth.exponent == pytest.approx(exponent, abs=0.01)
     assert growth.at(2000) == pytest.approx(0.05 + 2**exponent, rel=0.01)
+    low, high = growth.range_at(32_000)
+    assert (32**exponent / low, high / 32**exponent) == pytest.approx((2.83, 2.83), rel=0.05)
     assert growth.size_at(1.05) == pytest.approx(1000, rel=0.01)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from localjudge import find, settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Omission, Verdict
-from localjudge.report.terminal import screen
+from localjudge.report.terminal import is_live, screen
 
 Arguments = argparse.Namespace
 
@@ -83,7 +83,7 @@ def repeated(arguments: Arguments) -> list[str]:
 
 
 def request(arguments: Arguments, home: str | None) -> find.Request:
-    screen.wants_status = not vars(arguments).get("json")
+    screen.wants_status = is_live() and not vars(arguments).get("json")
     overrides = {}
     for key, text in typed(arguments, *settings.KEYS).items():
         kind = settings.KEYS[key][0]

@@ -2,15 +2,18 @@
 
 import errno
 import os
+from functools import lru_cache
 from typing import Any
 
 from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.judging.graders import DialogueGrader, FileGrader, Grader, StreamGrader
 from localjudge.judging.helpers import full_disk, unusable
-from localjudge.model import Case, Result, Task, Verdict
+from localjudge.model import Case, Program, Result, Task, Verdict
 from localjudge.paths import shown
 from localjudge.run.runner import Runner
+
+job_for = lru_cache(Program.job)  # the same for every case, but for the input
 
 
 class FaultyCase(JudgeError):
@@ -49,9 +52,8 @@ def grader_for(runner: Runner, task: Task, is_judged: bool = True, **options: An
     settings, case = task.problem.settings, task.case
     kind: type[Grader] = FileGrader if settings.input_file or settings.output_file else StreamGrader
     files = case_files(runner, case, settings.raw, is_judged)
-    job = task.program.job(
-        task.problem.limits, *case.arguments.get("solution", ()), files=case.files, **options
-    )
+    job = job_for(task.program, task.problem.limits, *case.arguments.get("solution", ()), **options)
+    job = job._replace(files=case.files) if case.files else job
     return (DialogueGrader if task.interactor else kind)(runner, task, job, *files)
 
 

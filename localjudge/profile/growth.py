@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 FEWEST_POINTS = 3
 SPAN = 15  # costs this many times below the largest say more about start-up than about growth
+MOST_ERROR = 0.3  # of an exponent; the benchmark holds the fit to this
 MOST_SCATTER = math.log(1.5)
 
 
@@ -20,6 +21,11 @@ class Growth(NamedTuple):
         return self.start_up + self.cost * math.exp(
             min(600, self.exponent * math.log(size / self.size))
         )
+
+    def range_at(self, size: int) -> tuple[float, float]:
+        """An error in the exponent counts for more, the further the size is from those fitted."""
+        low, high = (self._replace(exponent=self.exponent + e) for e in (-MOST_ERROR, MOST_ERROR))
+        return low.at(size), high.at(size)
 
     def size_at(self, cost: float) -> float:
         return float(self.size * (max(0, cost - self.start_up) / self.cost) ** (1 / self.exponent))

@@ -82,16 +82,17 @@ def verdict_lines(profile: Profile) -> list[str]:
     lines = [f"{head}, {'measured' if profile.size == largest else forecast}"]
     if result.verdict == Verdict.TLE and isinstance(profile.time, Growth):
         limit = result.task.problem.limits.seconds
-        bound = "at least" if profile.time.exponent > STEEPEST else "about"
-        crossing = min(profile.size, profile.time.size_at(limit))
+        low, high = (duration(max(limit, each)) for each in profile.time.range_at(largest))
+        taken = f"at least {low}" if profile.time.exponent > STEEPEST else f"{low} to {high}"
+        crossing = rounded(min(profile.size, profile.time.size_at(limit)))
         lines.append(
-            f"    forecast: passes {limit:g} s near n = {rounded(crossing)}; "
-            f"{bound} {duration(max(limit, profile.time.at(largest)))} at {largest:,}"
+            f"    forecast: passes {limit:g} s near n = {crossing}; {taken} at {largest:,}"
         )
     else:
         lines += indented(explain.message_lines(result.message))
     if result.verdict == Verdict.MLE and isinstance(profile.memory, Growth):
-        lines.append(f"    forecast: about {rounded(profile.memory.at(largest))} MB at {largest:,}")
+        low, high = map(rounded, profile.memory.range_at(largest))
+        lines.append(f"    forecast: {low} to {high} MB at {largest:,}")
     return lines
 
 
@@ -101,7 +102,7 @@ def rounded(number: float) -> str:
 
 def duration(seconds: float) -> str:
     if seconds > 1000 * UNITS["years"]:
-        return "a thousand years or more"
+        return "over a thousand years"
     unit = next((name for name, length in UNITS.items() if seconds >= 2 * length), "s")
     return f"{rounded(seconds / UNITS.get(unit, 1))} {unit}"
 

@@ -41,7 +41,8 @@ class TextReport:
         self.show_progress(result.task.solution)
 
     def show_progress(self, solution: str) -> None:
-        screen.status(f"{len(self.results)}/{self.total} {stem(solution)}")
+        if screen.wants_status:
+            screen.status(f"{len(self.results)}/{self.total} {stem(solution)}")
 
     def finish(self, notes: Sequence[str]) -> None:
         if self.unreported:

@@ -75,14 +75,14 @@ class Screen:
     def __init__(self) -> None:
         self.shown_at = 0.0
         self.has_status = False
-        self.wants_status = True
+        self.wants_status = False
 
     def say(self, *lines: str) -> None:
         self.clear()
         print(*lines, sep="\n", flush=True)
 
     def status(self, text: str) -> None:
-        if self.wants_status and time.monotonic() - self.shown_at > 0.05 and is_live():
+        if self.wants_status and time.monotonic() - self.shown_at > 0.05:
             width = os.get_terminal_size().columns or WIDTH
             print(f"\r\x1b[K{paint(safe(text)[: width - 1], 'dim')}", end="", flush=True)
             self.shown_at, self.has_status = time.monotonic(), True

@@ -34,8 +34,8 @@ class InteractiveLauncher(Launcher):
         os.set_inheritable(output, False)
         return source, output
 
-    def watch(self, pid: int, launch: Launch) -> ProcessGroup:
-        return InteractiveTree(pid, launch.partner) if self.sees_tree else InteractiveGroup(pid)
+    def new_tree(self, launch: Launch) -> ProcessGroup:
+        return InteractiveTree(launch.partner) if self.sees_tree else InteractiveGroup()
 
 
 class InteractiveGroup(ProcessGroup):
@@ -44,8 +44,8 @@ class InteractiveGroup(ProcessGroup):
 
 
 class InteractiveTree(LinuxTree):
-    def __init__(self, root: int, partner: int) -> None:
-        super().__init__(root)
+    def __init__(self, partner: int) -> None:
+        super().__init__()
         self.partner = partner
         self.idle = 0.0
         self.progress: list[bytes] = []

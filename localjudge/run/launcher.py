@@ -13,14 +13,13 @@ kernel's own totals at the end catch what fell between the samples.
 """
 
 import _signal as signal  # type: ignore[import-not-found]  # signal itself imports enum
-import marshal
 import os
 import resource
 import select
 import sys
 import time
 
-from localjudge.run.protocol import DISK_ALLOWANCE, SAMPLE_SECONDS, Launch, Usage
+from localjudge.run.protocol import DISK_ALLOWANCE, SAMPLE_SECONDS, Launch, Usage, receive, send
 from localjudge.run.tree import LinuxTree, ProcessGroup, adopt_orphans
 
 assert sys.platform != "win32"
@@ -56,30 +55,31 @@ class Launcher:
     def serve(self) -> None:
         try:
             while True:
-                request = marshal.load(self.requests)
-                if request is None:  # this asked to stop a run that has ended by now
+                request = receive(self.requests)
+                if not isinstance(request, dict):  # it asked to stop a run that has ended by now
                     continue
                 try:
                     reply: object = vars(self.run(Launch(**request)))
                 except OSError as error:
                     reply = str(error)
-                self.replies.write(marshal.dumps(reply))  # type: ignore[arg-type]
-                self.replies.flush()
+                send(self.replies, reply)
         except (EOFError, BrokenPipeError):
             os._exit(0)
 
     def run(self, launch: Launch) -> Usage:
-        # All that can be is set here and inherited: each page that the child touches is copied.
+        # All that can be is done before the fork, after which each page that is touched is copied.
         source, output = self.streams(launch)
         set_soft_limit(resource.RLIMIT_STACK, min(launch.stack, LARGEST_STACK) & -LARGEST_PAGE)
         set_soft_limit(resource.RLIMIT_FSIZE, launch.limits[2] + DISK_ALLOWANCE)
         os.chdir(launch.folder)
         os.putenv(b"TMPDIR", launch.folder)
         errors, error_sink = os.pipe()
+        os.set_blocking(errors, False)
+        tree = self.new_tree(launch)
         try:
             started = time.monotonic()
-            pid = self.start(launch, source, output, error_sink)
-            used = self.supervise(pid, started, errors, launch)
+            tree.root = self.start(launch, source, output, error_sink)
+            used = self.supervise(tree, started, errors, launch)
         finally:
             for descriptor in (source, output, errors, error_sink):
                 os.close(descriptor)
@@ -91,8 +91,8 @@ class Launcher:
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
         return os.open(launch.stdin, os.O_RDONLY), os.open(launch.stdout, flags, 0o600)
 
-    def watch(self, pid: int, launch: Launch) -> ProcessGroup:
-        return LinuxTree(pid) if self.sees_tree else ProcessGroup(pid)
+    def new_tree(self, launch: Launch) -> ProcessGroup:
+        return LinuxTree() if self.sees_tree else ProcessGroup()
 
     def start(self, launch: Launch, source: int, output: int, errors: int) -> int:
         pid = os.fork()
@@ -113,10 +113,8 @@ class Launcher:
             os.putenv(*variable)
         os.execv(launch.command[0], launch.command)
 
-    def supervise(self, pid: int, started: float, errors: int, launch: Launch) -> Usage:
-        tree, used = self.watch(pid, launch), Usage()
-        watched = [self.requests.fileno(), self.wakeups, errors]
-        os.set_blocking(errors, False)
+    def supervise(self, tree: ProcessGroup, started: float, errors: int, launch: Launch) -> Usage:
+        used, watched = Usage(), [self.requests.fileno(), self.wakeups, errors]
         due, held_up = min(SAMPLE_SECONDS, launch.limits[0]), False
         try:
             while True:

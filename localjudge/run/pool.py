@@ -12,6 +12,7 @@ from localjudge.run.runner import Runner
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 TICK_SECONDS = 0.1
+started_early: list[Runner] = []  # for the next pool to take
 
 
 class Pool:
@@ -36,7 +37,7 @@ class Pool:
             runner.close()
 
     def add_worker(self) -> None:
-        runner = Runner()
+        runner = started_early.pop() if started_early else Runner()
         self.workers[runner] = Thread(target=self.serve, args=[runner])
         self.workers[runner].start()
 

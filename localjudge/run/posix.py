@@ -1,6 +1,5 @@
 """The judge's end of the pipes to its launchers. launcher.py explains why they exist."""
 
-import marshal
 import os
 import sys
 import threading
@@ -8,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from localjudge.errors import JudgeError
-from localjudge.run.protocol import UNSURE, Launch, Usage
+from localjudge.run.protocol import UNSURE, Launch, Usage, receive, send
 
 assert sys.platform != "win32"
 
@@ -49,8 +48,7 @@ class Launcher:
             import socket
 
             socket.send_fds(self.post, [b"."], pipes)
-        self.requests.write(marshal.dumps(request))
-        self.requests.flush()
+        send(self.requests, request)
 
     def hang_up(self) -> None:
         """The launcher answers this by killing its run and exiting."""
@@ -91,7 +89,7 @@ class Backend:
             with self.lock:
                 if not self.aborted:
                     launcher.send(vars(launch), *peer[1:] if peer else ())
-            reply = marshal.load(launcher.replies)
+            reply = receive(launcher.replies)
             if self.aborted:
                 raise EOFError
         except (EOFError, ConnectionError):
@@ -99,7 +97,7 @@ class Backend:
                 return Usage(status=UNSURE)
             program = os.fsdecode(launch.command[-1])
             raise JudgeError(f"the process that was watching {program} was killed") from None
-        if isinstance(reply, str):
+        if not isinstance(reply, dict):
             raise JudgeError(f"cannot run {os.fsdecode(launch.command[0])}: {reply}")
         return Usage(**reply)
 

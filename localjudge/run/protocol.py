@@ -1,11 +1,23 @@
 """What passes between a runner and the system's backend. Launchers load it, so it is tiny."""
 
+import marshal
 import os
+from io import BufferedReader, BufferedWriter
 
 SAMPLE_SECONDS = 0.01
 STDERR_TAIL = 4096
 DISK_ALLOWANCE = 256 << 20  # no file grows further than this past the output limit
 UNSURE = 113  # the exit status of a fork that cannot tell how a real interpreter would end
+
+
+def send(pipe: BufferedWriter, message: object) -> None:
+    """Wrapped as one string of bytes, which load() reads at once, and not field by field."""
+    pipe.write(marshal.dumps(marshal.dumps(message)))  # type: ignore[arg-type]
+    pipe.flush()
+
+
+def receive(pipe: BufferedReader) -> "dict[str, object] | str | None":
+    return marshal.loads(marshal.load(pipe))  # type: ignore[no-any-return]
 
 
 class Record:

@@ -14,8 +14,9 @@ TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 class ProcessGroup:
     """What any POSIX system offers: a group to kill, and totals once a process has ended."""
 
-    def __init__(self, root: int) -> None:
-        self.root = root
+    root: int  # the first process, once it has started
+
+    def __init__(self) -> None:
         self.status: int | None = None
         self.reaped_cpu = 0.0
         self.reaped_maxrss = 0
@@ -59,9 +60,9 @@ class ProcessGroup:
 class LinuxTree(ProcessGroup):
     """Every descendant of this process, as /proc shows it."""
 
-    def __init__(self, root: int) -> None:
-        super().__init__(root)
-        self.waits: dict[str, float] = {str(root): 0.0}
+    def __init__(self) -> None:
+        super().__init__()
+        self.waits: dict[str, float] = {}
         self.idle_cost = 0.0
         self.sampled_at = 0.0
         self.own_wait = queue_wait("/proc/self")
@@ -84,7 +85,7 @@ class LinuxTree(ProcessGroup):
 
     def credit_waits(self, wall: float, waits: dict[str, float], waited_for_us: bool) -> None:
         credit = sum(max(0, wait - self.waits.get(task, 0)) for task, wait in waits.items())
-        if self.is_runnable and waits.keys() != self.waits.keys():
+        if self.is_runnable and waits.keys() != (self.waits.keys() or {str(self.root)}):
             credit = max(credit, wall - self.sampled_at)  # short-lived tasks leave no record
         own_wait = queue_wait("/proc/self")
         if waited_for_us:
