@@ -1,13 +1,16 @@
-"""Read a file as it was meant, whatever BOM, encoding or line ends an editor gave it."""
+"""Read a file in chunks, and as it was meant, whatever its BOM, encoding or line ends."""
 
 import codecs
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from localjudge.errors import JudgeError
 
 CHUNK = 1 << 17
+BLANKS = b" \t\r\f\v"
+WHITESPACE = BLANKS + b"\n"
+ALL_TO_SPACE = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
 BOMS = {
     codecs.BOM_UTF8: None,  # the bytes after it pass through, valid or not
     codecs.BOM_UTF32_LE: "utf-32-le",  # begins like UTF-16's, so it is tried first
@@ -20,6 +23,20 @@ BOMS = {
 def chunks(file: BinaryIO) -> Iterator[bytes]:
     while chunk := file.read(CHUNK):
         yield chunk
+
+
+def first_unequal(left: Iterable[bytes], right: Iterable[bytes]) -> int | None:
+    """The offset at which two streams part, however each is cut into chunks."""
+    left, right = filter(None, left), filter(None, right)
+    offset, ours, theirs = 0, b"", b""
+    while True:
+        ours, theirs = ours or next(left, b""), theirs or next(right, b"")
+        size = min(len(ours), len(theirs))
+        if not size:
+            return offset if ours or theirs else None
+        if ours[:size] != theirs[:size]:
+            return offset + next(i for i, (a, b) in enumerate(zip(ours, theirs)) if a != b)
+        offset, ours, theirs = offset + size, ours[size:], theirs[size:]
 
 
 def clean_chunks(path: str) -> Iterator[bytes]:
@@ -63,3 +80,9 @@ def is_clean(path: str) -> bool:
         head = file.read(CHUNK)
         has_cr = b"\r" in head or any(b"\r" in chunk for chunk in chunks(file))
     return not has_cr and not head.startswith(tuple(BOMS))
+
+
+def write(path: str, data: bytes) -> str:
+    with open(path, "wb") as file:
+        file.write(data)
+    return path

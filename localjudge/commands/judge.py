@@ -68,7 +68,7 @@ def judge_all(
             raise JudgeError("\n".join(sorted(fault[1] for fault in faults if fault)))
         repeated = options.repeated(arguments)
         report = None if arguments.json else TextReport(tasks, arguments.verbose, repeated)
-        for result in judge.map(judge.judge_task, tasks):
+        for result in judge.map(judge.grade, tasks):
             results.append(result)
             if report:
                 report.add(result)
@@ -76,7 +76,7 @@ def judge_all(
                 break
     if report:
         report.finish(judge.notes())
-        omissions.show(selection.omissions, arguments.verbose)
+        omissions.show(selection.omissions, more="" if arguments.verbose else "--verbose")
     else:
         body = {"results": [as_json(result, root) for result in results]}
         screen.json(body | omissions.as_json(selection.omissions, judge.notes(), root))

@@ -22,26 +22,21 @@ from localjudge.report.terminal import screen
 
 MAX_BODY_BYTES = 32 << 20
 STALL_SECONDS = 5
+adding = threading.Lock()  # a contest arrives as several requests at once
 
 
-class Repository:
-    def __init__(self, root: str) -> None:
-        self.root = root
-        self.lock = threading.Lock()  # a contest arrives as several requests at once
-
-    def add(self, problem: companion.Parsed) -> None:
-        with self.lock:
-            added.received(problem.settings.title, problem.warnings)
-            archive = Archive(self.root)
-            for folder, source, title in scaffold.described_problems(archive):
-                if companion.is_same(problem.settings, source, title):
-                    return added.already_there(folder)
-            base = companion.short_name(problem.settings)
-            names = chain([] if base in COMMANDS else [base], (f"{base}-{n}" for n in count(2)))
-            name = next(name for name in names if not scaffold.objection(archive, name))
-            draft = scaffold.draft(archive, name, problem.settings, problem.samples, None)
-            saving.write_new(draft.files)
-            added.created(draft, has_samples=bool(problem.samples))
+def add(root: str, problem: companion.Parsed) -> None:
+    added.received(problem.settings.title, problem.warnings)
+    archive = Archive(root)
+    for folder, source, title in scaffold.described_problems(archive):
+        if companion.is_same(problem.settings, source, title):
+            return added.already_there(folder)
+    base = companion.short_name(problem.settings)
+    names = chain([] if base in COMMANDS else [base], (f"{base}-{n}" for n in count(2)))
+    name = next(name for name in names if not scaffold.objection(archive, name))
+    draft = scaffold.draft(archive, name, problem.settings, problem.samples, None)
+    saving.write_new(draft.files)
+    added.created(draft, has_samples=bool(problem.samples))
 
 
 class Server(ThreadingTCPServer):
@@ -49,9 +44,9 @@ class Server(ThreadingTCPServer):
     request_queue_size = 64
     allow_reuse_address = sys.platform != "win32"  # there it would let two servers share a port
 
-    def __init__(self, host: str, port: int, repository: Repository) -> None:
+    def __init__(self, host: str, port: int, root: str) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.repository = repository
+        self.root = root
         super().__init__((host, port), Handler)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -98,7 +93,8 @@ class Handler(BaseHTTPRequestHandler):
         except JudgeError as error:
             return HTTPStatus.BAD_REQUEST, str(error)
         try:
-            self.server.repository.add(problem)
+            with adding:
+                add(self.server.root, problem)
         except (JudgeError, OSError) as error:
             return HTTPStatus.INTERNAL_SERVER_ERROR, str(error)
         return HTTPStatus.OK, ""
@@ -115,23 +111,20 @@ def parser() -> Parser:
 
 def main(arguments: Arguments, home: str | None) -> int:
     root, port = find.choose_root([], home, creating=True), arguments.port
-    repository = Repository(root)
     try:
-        server = Server("127.0.0.1", port, repository)
+        server = Server("127.0.0.1", port, root)
     except OSError as error:
         is_in_use = error.errno == errno.EADDRINUSE
         cause = "it is in use, perhaps by another listen" if is_in_use else error.strerror
-        raise JudgeError(
-            f"cannot listen on port {port}: {cause}; choose another with --port"
-        ) from None
+        raise JudgeError(f"cannot listen on port {port}: {cause}; --port names another") from None
     port = server.server_address[1]
     # A browser may try localhost's IPv6 address first, and it has only 500 ms.
     with suppress(OSError):
-        threading.Thread(target=Server("::1", port, repository).serve_forever, daemon=True).start()
+        threading.Thread(target=Server("::1", port, root).serve_forever, daemon=True).start()
     added.listening(port, root)
     with server:
         try:
             server.serve_forever()
         finally:
-            repository.lock.acquire()  # let a problem that is being written be finished
+            adding.acquire()  # let a problem that is being written be finished
     return 0

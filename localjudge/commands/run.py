@@ -39,25 +39,17 @@ def main(arguments: Arguments, home: str | None) -> int:
         if unbuilt := build_fault(prepared.task(solution)):
             report.summary(unbuilt)
             return options.exit_status([unbuilt.verdict])
-        if not case:
-            typed = judge.call(
-                lambda runner, data: runner.file("typed", data), report.typed_input()
-            )
-            case = problem.case("typed", typed)
+        typed = b"" if case else report.typed_input()
+        case = case or problem.case("typed", judge.call(lambda runner: runner.file("typed", typed)))
         result = prepared.run(solution, case, record=MOST_MESSAGES, errors="errors")
         report.streams(result)
         status, remarks = options.exit_status([result.verdict]), judge.notes()
         try:
             if name:
-                remarks.append(
-                    judge.call(lambda runner, _: save(runner, prepared.helpers, result, name))
-                )
+                remarks.append(judge.call(save, prepared.helpers, result, name))
         except JudgeError as error:
             place = shown(cache.keep(casefile.read(case.input)))
-            remarks += [
-                f"not saved: {error}",
-                f"the input is kept in {place}; --case takes that path",
-            ]
+            remarks.append(f"not saved: {error}\nthe input is kept in {place}; --case takes that")
             status = status or 2
     report.summary(result, remarks)
     return status

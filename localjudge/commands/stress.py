@@ -46,6 +46,5 @@ def main(arguments: Arguments, home: str | None) -> int:
         body = {"cases": tried, "failure": failure and report.as_json(failure, request.root)}
         screen.json(body | {key: value for key, value in extras.items() if value})
     else:
-        omissions.show_notes(notes)
-        omissions.show(left_out, option="--json")
+        omissions.show(left_out, notes, more="--json")
     return options.exit_status([failure.result.verdict] if failure else [], left_out)

@@ -24,8 +24,7 @@ def main(arguments: Arguments, home: str | None) -> int:
         verifiers = [Verifier(each) for each in prepared]
         table = [(verifier.problem, verifier.checks()) for verifier in verifiers]
     report.show(table)
-    omissions.show_notes(judge.notes())
-    omissions.show(left_out, verbose=True)
+    omissions.show(left_out, judge.notes())
     if any(each.is_fault for each in left_out) or any(each.could_not_judge for each in verifiers):
         return 2
     return int(any(check.failed for _, row in table for check in row.values()))

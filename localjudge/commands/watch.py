@@ -110,7 +110,7 @@ class Watcher:
                 self.judged[key] = fingerprints[key], result
                 self.follow_headers(result, fingerprints[key])
         else:
-            omissions.show(selection.omissions, self.arguments.verbose)
+            omissions.show(selection.omissions, more="" if self.arguments.verbose else "--verbose")
         name_failures("still failing", standing)
         self.planned = fingerprints, selection.omissions
         screen.say(paint(WATCHING, "dim"))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from localjudge import casefile
-from localjudge.compare.streams import ALL_TO_SPACE, BLANKS, first_unequal
+from localjudge.casefile import ALL_TO_SPACE, BLANKS, first_unequal
 from localjudge.settings import Settings
 
 # What canonical() deletes. These are slow, and serve only to trace one offset back.

@@ -12,7 +12,7 @@ from itertools import compress, count
 from math import hypot, inf
 from operator import ne, sub, truediv
 
-from localjudge.compare.streams import ALL_TO_SPACE, WHITESPACE, first_unequal
+from localjudge.casefile import ALL_TO_SPACE, WHITESPACE, first_unequal
 from localjudge.settings import Settings
 
 NUMBER = re.compile(rb"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from localjudge import casefile
@@ -14,6 +15,7 @@ from localjudge.paths import is_folder, is_loop, listing, shown
 NOT_CASES = re.compile(r"invalid_(input|output|answer)s?|valid_outputs?|__MACOSX")
 CLUTTER = ("~", "Thumbs.db", "desktop.ini", ".py", ".toml", ".md")
 BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+HIDDEN = "are hidden by those named like NAME.in; move them and use --tests, or rename them"
 DIR = "((?:.*/)?)"
 
 
@@ -69,13 +71,10 @@ def files_under(
 
 def pairs(layout: Layout, files: Collection[str]) -> Pairs:
     found: Pairs = {}
-    if files:
-        patterns = [re.compile(each, re.IGNORECASE | re.DOTALL) for each in layout[1:]]
-        for file in files:
-            for side, pattern in enumerate(patterns):
-                if match := pattern.fullmatch(file):
-                    name = "".join(match.groups()).rstrip("/") or "1"
-                    found.setdefault(name, ([], []))[side].append(file)
+    for file, side in product(files, (0, 1)):
+        if match := re.fullmatch(layout[1 + side], file, re.IGNORECASE | re.DOTALL):
+            name = "".join(match.groups()).rstrip("/") or "1"
+            found.setdefault(name, ([], []))[side].append(file)
     return found
 
 
@@ -96,15 +95,11 @@ def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
         with_inputs = [each for each in others.items() if any(pair[0] for pair in each[1].values())]
         complete = dict(with_inputs[-1:])  # a later layout is more particular than "01 with 01.a"
     if paired or not complete:
-        omissions = tuple(
-            Omission(
-                os.path.join(folder, min(files_of(found, only_complete=True))),
-                f"and the other cases named like {layout.example} are hidden by those named like "
-                "NAME.in; give them a folder of their own and --tests, or rename them",
-            )
-            for layout, found in complete.items()
-        )
-        return Reading(cases_of(folder, USUAL, usual, needs_answers), USUAL, omissions)
+        hidden = []
+        for layout, found in complete.items():
+            first = os.path.join(folder, min(files_of(found, only_complete=True)))
+            hidden.append(Omission(first, f"and the cases like {layout.example} {HIDDEN}"))
+        return Reading(cases_of(folder, USUAL, usual, needs_answers), USUAL, tuple(hidden))
     if len(complete) > 1:
         readings = (
             f"as {layout.example} ({', '.join(sorted(files_of(found, True))[:2])})"

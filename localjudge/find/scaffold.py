@@ -55,10 +55,8 @@ def objection(archive: Archive, name: str, others: Sequence[str] = ()) -> str | 
     for top in archive.solutions, archive.testdata:
         folders, files = archive.listing(top, parent)
         for entry in (*folders, *files):
-            is_named = entry not in folders and (
-                archive.is_source(entry) or suffix(entry) == ".zip"
-            )
-            if (stem(entry) if is_named else entry).lower() == last.lower():
+            is_file = entry not in folders and suffix(entry) in (*archive.suffixes, ".zip")
+            if (stem(entry) if is_file else entry).lower() == last.lower():
                 return f"{shown(path_of(top, f'{parent}/{entry}'))} already exists"
     for file in filter(archive.is_source, archive.listing(archive.solutions, parent).files):
         if archive.owner(parent, file) and archive.owner(parent, file, also=last) == name:

@@ -52,9 +52,9 @@ class Judge(Pool):
         self.prepared |= {each.folder: PreparedProblem(self, each, roles) for each in problems}
         return [self.prepared[problem.folder] for problem in problems]
 
-    def judge_task(self, runner: Runner, task: Task) -> Result:
+    def grade(self, runner: Runner, task: Task) -> Result:
         """For mapping over the tasks of many problems at once."""
-        return self.prepared[task.problem.folder].judge_task(runner, task)
+        return self.prepared[task.problem.folder].grade(runner, task)
 
     def notes(self) -> list[str]:
         """What the user should know about how the problems were judged."""
@@ -85,32 +85,26 @@ class PreparedProblem:
         return [task._replace(case=case) for case in cases]
 
     def judge(self, solution: str, cases: Iterable[Case], **options: Any) -> Iterator[Result]:
-        return self.pool.map(partial(self.judge_task, **options), self.tasks(solution, cases))
+        return self.pool.map(partial(self.grade, **options), self.tasks(solution, cases))
 
     def run(self, solution: str, case: Case, **options: Any) -> Result:
-        return self.pool.call(partial(self.run_task, **options), *self.tasks(solution, [case]))
+        run = partial(self.grade, way=run_case, **options)
+        return self.pool.call(run, *self.tasks(solution, [case]))
 
-    def judge_task(self, runner: Runner, task: Task, **options: Any) -> Result:
-        """As judge(), for a caller that is already in the pool."""
-        return self.under_time_limit(judge_case, runner, task, options)
-
-    def run_task(self, runner: Runner, task: Task, **options: Any) -> Result:
-        """As run(), for a caller that is already in the pool."""
-        return self.under_time_limit(run_case, runner, task, options)
-
-    def under_time_limit(
-        self, attempt: Callable[..., Result], runner: Runner, task: Task, options: dict[str, Any]
+    def grade(
+        self, runner: Runner, task: Task, way: Callable[..., Result] = judge_case, **options: Any
     ) -> Result:
+        """What judge() and run() do with each case. A caller in the pool calls this itself."""
         if not task.problem.timing:
-            return attempt(runner, task, **options)
-        result = attempt(runner, task._replace(problem=self.problem), **options)
+            return way(runner, task, **options)
+        result = way(runner, task._replace(problem=self.problem), **options)
         if result.verdict == Verdict.TLE:
             self.derive_time_limit(runner.second())
             if self.problem.limits != result.task.problem.limits:
-                return attempt(runner, task._replace(problem=self.problem), **options)
+                return way(runner, task._replace(problem=self.problem), **options)
         return result
 
-    def derive_time_limit(self, runner: Runner, _item: object = None) -> None:
+    def derive_time_limit(self, runner: Runner) -> None:
         """The slowest accepted run times the package's multiplier, rounded up."""
         with self.deriving:
             if timing := self.problem.timing:

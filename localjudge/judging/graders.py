@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from abc import ABC, abstractmethod
 
 from localjudge.compare import first_mismatch
 from localjudge.judging import checker
@@ -14,13 +13,13 @@ MESSAGES_KEPT = 40
 FLUSH = "; it was mostly waiting, so if both sides wait, flush the output after each line"
 
 
-class Grader(ABC):
+class Grader:
     def __init__(self, runner: Runner, task: Task, job: Job, given: str, answer: str) -> None:
         self.runner, self.task, self.job, self.given, self.answer = runner, task, job, given, answer
 
-    @abstractmethod
     def run(self, record: int = 0) -> Result:
         """AC here means only that the solution ended well."""
+        raise NotImplementedError
 
     def judge(self, explain: bool) -> Result:
         return self.check(self.run())

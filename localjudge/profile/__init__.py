@@ -7,7 +7,7 @@ from typing import NamedTuple
 from localjudge.errors import JudgeError
 from localjudge.find.folder import to_write
 from localjudge.judging import Judge
-from localjudge.judging.case import build_fault
+from localjudge.judging.case import build_fault, run_case
 from localjudge.model import NOTHING, Case, Problem, Result, Task, Verdict
 from localjudge.profile.growth import Growth, NoFit, fit
 from localjudge.profile.lines import HotLine, hot_lines
@@ -49,7 +49,7 @@ def on_sizes(judge: Judge, problem: Problem, root: str) -> Profile:
     if unbuilt := build_fault(task):
         return Profile(unbuilt)
 
-    def measure(runner: Runner, _: None) -> Profile:
+    def measure(runner: Runner) -> Profile:
         search = SizeSearch(runner, prepared, task)
         search.grow()
         search.fill_in()
@@ -71,13 +71,13 @@ def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case], root: str) -
 
     def on_case(runner: Runner, task: Task) -> Result:
         if task.case.answer or not task.case.input:
-            return prepared.judge_task(runner, task, explain=False)
-        result = prepared.run_task(runner, task)
+            return prepared.grade(runner, task, explain=False)
+        result = prepared.grade(runner, task, run_case)
         return result._replace(message=result.message or "there is no answer to compare with")
 
     results = list(judge.map(on_case, prepared.tasks(problem.solutions[0], cases)))
     slowest = max(results, key=attrgetter("seconds"))
     if not slowest.run:
         return Profile(slowest)
-    lines = judge.call(lambda runner, task: hot_lines(runner, task, root), slowest.task)
+    lines = judge.call(hot_lines, slowest.task, root)
     return Profile(slowest, lines, others=[each for each in results if each is not slowest])

@@ -7,9 +7,9 @@ and writes it straight out, so the samples outlive a kill. This file must run on
 
 import faulthandler
 import os
+import runpy
 import signal
 import sys
-import types
 
 INTERVAL_SECONDS = 0.004
 
@@ -17,14 +17,9 @@ if __name__ == "__main__":
     samples = os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     del sys.argv[:2]
     sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
-    with open(sys.argv[0], "rb") as source:
-        code = compile(source.read(), sys.argv[0], "exec")
-    sampler = sys.modules["__main__"]  # held, so that our own names stay alive
-    script = sys.modules["__main__"] = types.ModuleType("__main__")
-    script.__file__ = sys.argv[0]
     if sys.platform == "win32":
         faulthandler.dump_traceback_later(INTERVAL_SECONDS, repeat=True, file=samples)
     else:
         faulthandler.register(signal.SIGPROF, file=samples, all_threads=False)
         signal.setitimer(signal.ITIMER_PROF, INTERVAL_SECONDS, INTERVAL_SECONDS)
-    exec(code, vars(script))
+    runpy.run_path(sys.argv[0], run_name="__main__")

@@ -11,6 +11,7 @@ from statistics import geometric_mean, median
 from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.judging import PreparedProblem
+from localjudge.judging.case import run_case
 from localjudge.judging.graders import result_of
 from localjudge.model import Result, Task, Verdict
 from localjudge.paths import shown
@@ -52,7 +53,7 @@ class SizeSearch:
         case = self.task.problem.case(f"size {size}, seed {seed}", self.input(size, seed))
         task = self.task._replace(case=case)
         patient = task._replace(problem=task.problem.having(time_limit=patience * self.limit))
-        result = self.prepared.run_task(self.runner, patient)._replace(task=task)
+        result = self.prepared.grade(self.runner, patient, run_case)._replace(task=task)
         if result.verdict == Verdict.JE or result.run is None:
             raise JudgeError(result.message)
         true_result = result_of(task, result.run) if result.passed else result

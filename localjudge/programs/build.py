@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 
+from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.model import Command, Job, Limits, Program, Verdict
 from localjudge.paths import below, shown
@@ -111,8 +112,8 @@ class Build:
             # Where GCC cannot use the precompiled header, it reads this stub, and so the real one.
             stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
             os.makedirs(os.path.dirname(stub), exist_ok=True)
-            write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n")
-            write(seed, f"#include <{name}>\n")
+            casefile.write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n".encode())
+            casefile.write(seed, f"#include <{name}>\n".encode())
             places = {**self.places_in(folder), "binary": (stub + ".gch",)}
             places.update(source=(seed,), sources=(seed,))
             self.call(runner, (*filled(self.language.build, places), "-c"))
@@ -127,8 +128,7 @@ class Build:
         failure = run.failure(limits)
         if failure is None:
             return
-        with open(run.output, "rb") as file:
-            said = file.read(4096).decode(errors="surrogateescape")
+        said = casefile.read(run.output, 4096).decode(errors="surrogateescape")
         is_full = run.disk_was_full or shutil.disk_usage(cache.home()).free < FULL_DISK_BYTES
         if is_full or "No space left on device" in said:
             raise JudgeError(f"the disk that holds {cache.home()} or {runner.scratch.name} is full")
@@ -140,15 +140,9 @@ class Build:
         raise Failed("\n".join([reason, *lines[:MESSAGE_LINES]]))
 
 
-def write(path: str, text: str) -> None:
-    with open(path, "w", encoding="utf-8") as file:
-        file.write(text)
-
-
 def includes_first(path: str, header: str) -> bool:
     """A target pragma above the header changes how it compiles, and even whether it does."""
-    with open(path, "rb") as file:
-        above, found, _ = file.read().partition(f"<{header}>".encode())
+    above, found, _ = casefile.read(path).partition(f"<{header}>".encode())
     return bool(found) and not re.search(rb"(?m)^\s*#\s*pragma\s+GCC\s+target", above)
 
 
@@ -156,8 +150,7 @@ def listed_in(rules: str) -> list[str]:
     """The prerequisites of the first rule in a Makefile, as gcc and rustc write one."""
     if not os.path.exists(rules):
         return []
-    with open(rules, "rb") as file:
-        rule = os.fsdecode(file.read()).replace("\r\n", "\n").replace("\\\n", " ").split("\n")[0]
+    rule = os.fsdecode(casefile.read_clean(rules)).replace("\\\n", " ").split("\n")[0]
     words = re.findall(r"(?:\\ |[^ ])+", rule.partition(": ")[2])
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.paths import all_files, below, entries
 
@@ -55,8 +56,7 @@ def sizes(folder: str) -> dict[str, int]:
 def fetch(key: str, base: str) -> Entry | None:
     """`base` is the source's folder: a build is good for any copy with the same neighbours."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        with open(os.path.join(home(), f"{key}.json"), "rb") as file:
-            record = json.load(file)
+        record = json.loads(casefile.read(os.path.join(home(), f"{key}.json")))
         folder = os.path.join(home(), record["folder"])
         uses = {os.path.join(base, name): known for name, known in record["uses"].items()}
         if os.path.isdir(folder) and all(digest(path) == known for path, known in uses.items()):
@@ -73,9 +73,8 @@ def new_folder(key: str) -> str:
         os.makedirs(home(), exist_ok=True)
         return tempfile.mkdtemp(prefix=f"{key}-", dir=home())
     except OSError as error:
-        raise JudgeError(
-            f"cannot write to the cache in {home()}: {error.strerror}; XDG_CACHE_HOME moves it"
-        ) from None
+        cause = f"{error.strerror}; XDG_CACHE_HOME moves it"
+        raise JudgeError(f"cannot write to the cache in {home()}: {cause}") from None
 
 
 @contextmanager
@@ -98,9 +97,7 @@ def publish(key: str, folder: str, base: str, uses: Iterable[str]) -> None:
         "uses": {name: digest(os.path.join(base, name)) for name in names},
         "sizes": sizes(folder),
     }
-    draft = os.path.join(folder, "record")
-    with open(draft, "w") as file:
-        json.dump(record, file)
+    draft = casefile.write(os.path.join(folder, "record"), json.dumps(record).encode())
     os.replace(draft, os.path.join(home(), f"{key}.json"))
 
 
@@ -117,16 +114,10 @@ def trim() -> None:
             return
         shutil.rmtree(folder, ignore_errors=True)
         excess -= size
-        record = folder.rpartition("-")[0] + ".json"
-        with suppress(OSError):
-            with open(record) as file:
-                is_its_own = os.path.basename(folder) in file.read()
-            if is_its_own:
-                os.unlink(record)
+        with suppress(OSError):  # if the record is a newer build's, that is only built again
+            os.unlink(folder.rpartition("-")[0] + ".json")
 
 
 def keep(data: bytes) -> str:
     """Put an input that has no place among the cases where it is not lost."""
-    with open(os.path.join(new_folder("kept"), "input"), "wb") as file:
-        file.write(data)
-    return file.name
+    return casefile.write(os.path.join(new_folder("kept"), "input"), data)

@@ -58,23 +58,17 @@ def input_lines(path: str) -> list[str]:
 def stderr_lines(run: Run | None, verbose: bool = False) -> list[str]:
     if run is None or not run.stderr.strip():
         return []
-    lost = round(run.stderr_mb * (1 << 20)) - len(run.stderr)
+    size = round(run.stderr_mb * (1 << 20))
+    lost = size > len(run.stderr)
     tail = run.stderr.lstrip(CONTINUATION_BYTES) if lost else run.stderr
-    lines = tail.replace(b"\r\n", b"\n").rstrip().split(b"\n")
-    wrapped = [
-        part
-        for line in lines
-        for part in textwrap.wrap(safe(line.expandtabs(4)), WIDTH - 2) or [""]
-    ]
+    lines = tail.replace(b"\r\n", b"\n").rstrip().expandtabs(4).split(b"\n")
+    wrapped = [part for line in lines for part in textwrap.wrap(safe(line), WIDTH - 2) or [""]]
     kept = wrapped if verbose else wrapped[-STDERR_LINES:]
     if hidden := len(wrapped) - len(kept):
         amount = f"over {counted(hidden, 'line')}" if lost else counted(hidden, "line")
         kept = [f"({amount} left out; --verbose shows more)", *kept]
     elif lost:
-        kept = [
-            f"(the first {counted(lost + len(run.stderr) - len(tail), 'byte')} left out)",
-            *kept,
-        ]
+        kept = [f"(the first {counted(size - len(tail), 'byte')} left out)", *kept]
     return ["stderr ends:", *indented(kept, 2)]
 
 
@@ -106,13 +100,11 @@ def side_by_side(difference: Difference) -> list[str]:
     gutter = len(str(max(side.line + len(side.below) for side in sides)))
     width = WIDTH // 2 - gutter - 4
     spell_out = could_be_confused(*(decoded(side.after)[:1] for side in sides))
-    columns = [
-        column(title, side, gutter, width, spell_out)
-        for title, side in zip(("expected", "actual"), sides)
-    ]
+    expected = column("expected", difference.expected, gutter, width, spell_out)
+    actual = column("actual", difference.actual, gutter, width, spell_out)
     # Both columns have their differing line at the same height.
-    rows = [(left, right) for left, right in zip(*columns) if left or right]
-    return [f"{padded(left, WIDTH // 2)}{right}".rstrip() for left, right in rows]
+    rows = [(left, right) for left, right in zip(expected, actual) if left or right]
+    return [f"{a}{' ' * (WIDTH // 2 - columns_taken(a))}{b}".rstrip() for a, b in rows]
 
 
 def column(title: str, side: Excerpt, gutter: int, width: int, spell_out: bool) -> list[str]:
@@ -173,7 +165,3 @@ def clipped(text: str, width: int) -> str:
     while columns_taken(text) > width - 3:
         text = text[:-1]
     return text + "..."
-
-
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - columns_taken(text))

@@ -9,23 +9,18 @@ from localjudge.report.terminal import paint, safe, screen
 MOST_LINES = 5
 
 
-def show(omissions: Sequence[Omission], verbose: bool = False, option: str = "--verbose") -> None:
+def show(omissions: Sequence[Omission], notes: Sequence[str] = (), more: str = "") -> None:
+    """With `more`, the option that lists them all, only the first few omissions are shown."""
     listed = sorted(omissions, key=lambda each: not each.is_fault)
-    rest = []
-    if not verbose and len(listed) > MOST_LINES:
-        listed, rest = listed[: MOST_LINES - 1], listed[MOST_LINES - 1 :]
-    lines = [f"{shown(each.path)} {each.reason}" for each in listed]
-    if rest:
-        lines.append(f"{shown(rest[0].path)} and {len(rest) - 1:,} more; {option} lists them")
-    for line in lines:
-        screen.say(paint(f"not judged: {safe(line)}", "yellow"))
+    lines = [f"not judged: {shown(each.path)} {each.reason}" for each in listed]
+    if more and len(listed) > MOST_LINES:
+        first, *rest = listed[MOST_LINES - 1 :]
+        summary = f"{shown(first.path)} and {len(rest):,} more; {more} lists them"
+        lines[MOST_LINES - 1 :] = [f"not judged: {summary}"]
+    for line in [*(f"note: {note}" for note in notes), *lines]:
+        screen.say(paint(safe(line), "yellow"))
 
 
 def as_json(omissions: Sequence[Omission], notes: Sequence[str], root: str) -> dict[str, object]:
     listed = [{"path": shown(each.path, root), "reason": safe(each.reason)} for each in omissions]
     return {"not_judged": listed, "notes": notes}
-
-
-def show_notes(notes: Sequence[str]) -> None:
-    for note in notes:
-        screen.say(paint(f"note: {safe(note)}", "yellow"))

@@ -8,7 +8,7 @@ from localjudge.profile import Profile
 from localjudge.profile.growth import Growth, NoFit
 from localjudge.profile.sizes import SEEDS
 from localjudge.report import failure as explain
-from localjudge.report.omissions import show_notes
+from localjudge.report import omissions
 from localjudge.report.results import badge, name_failures, usage
 from localjudge.report.terminal import indented, safe, screen
 
@@ -39,8 +39,8 @@ def show(profile: Profile, notes: Sequence[str]) -> None:
     elif profile.lines is not None:
         screen.say("", "it uses too little CPU time for its lines to be sampled")
     if result.run and not problem.settings.max_size:
-        show_notes(["with max_size and a generator, profile tries the largest input too"])
-    show_notes(notes)
+        notes = ["with max_size and a generator, profile tries the largest input too", *notes]
+    omissions.show([], notes)
     name_failures("also failed", profile.others)
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from localjudge.model import Limits, Result, Task, Verdict
 from localjudge.paths import shown, stem
-from localjudge.report.omissions import show_notes
+from localjudge.report import omissions
 from localjudge.report.terminal import indented, own_command, paint, safe, screen
 
 FAILURES_IN_FULL = 3  # for each solution; the rest get a line each
@@ -47,7 +47,7 @@ class TextReport:
     def finish(self, notes: Sequence[str]) -> None:
         if self.unreported:
             self.report_solution()
-        show_notes(notes)
+        omissions.show([], notes)
         verdicts = Counter(result.verdict for result in self.results)
         passed = verdicts.pop(Verdict.AC, 0)
         parts = [f"{passed} passed", *(f"{count} {name}" for name, count in verdicts.items())]
@@ -80,9 +80,8 @@ class TextReport:
     def headline(self, results: list[Result], verdict: Verdict) -> list[str]:
         solution = results[0].task.solution
         passed = f"{sum(result.passed for result in results)}/{self.totals[solution]}"
-        line = (
-            f"{badge(verdict)} {safe(shown(solution)):{self.width}} {passed:>6}  {usage(results)}"
-        )
+        name = safe(shown(solution)).ljust(self.width)
+        line = f"{badge(verdict)} {name} {passed:>6}  {usage(results)}"
         if stem(solution).endswith("_golf") and os.path.isfile(solution):
             line += f"  {os.path.getsize(solution)} bytes"
         return [line, *(paint(f"    warning: {text}", "yellow") for text in warnings(results))]

@@ -1,7 +1,7 @@
 """What run prints: the solution's own streams, and then one line on stderr."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TextIO
 
 from localjudge import casefile
@@ -39,17 +39,16 @@ def pass_on(path: str, stream: TextIO, end_line: bool) -> None:
     """Byte for byte, except that a terminal is sent no control codes."""
     last = b"\n"
     with open(path, "rb") as file:
-        for last in spelled_out(file) if stream.isatty() else casefile.chunks(file):
+        for last in map(spelled_out, file) if stream.isatty() else casefile.chunks(file):
             stream.buffer.write(last)
     if end_line and not last.endswith(b"\n"):
         stream.buffer.write(b"\n")
     stream.buffer.flush()
 
 
-def spelled_out(lines: Iterable[bytes]) -> Iterable[bytes]:
-    for line in lines:
-        cells = line.removesuffix(b"\n").removesuffix(b"\r").split(b"\t")
-        yield "\t".join(map(safe, cells)).encode() + b"\n"
+def spelled_out(line: bytes) -> bytes:
+    cells = line.removesuffix(b"\n").removesuffix(b"\r").split(b"\t")
+    return "\t".join(map(safe, cells)).encode() + b"\n"
 
 
 def summary(result: Result, remarks: Sequence[str] = ()) -> None:

@@ -9,12 +9,12 @@ from localjudge.report import failure as explain
 from localjudge.report.results import badge
 from localjudge.report.terminal import counted, indented, own_command, safe, screen
 from localjudge.stress import MOST_COUNTED, Stress
-from localjudge.stress.trial import Failure
+from localjudge.stress.trial import Attempt
 
 MOST_LINES = 40
 
 
-def show(stress: Stress, failure: Failure | None, options: Sequence[str]) -> None:
+def show(stress: Stress, failure: Attempt | None, options: Sequence[str]) -> None:
     count = len(stress.distinct)
     distinct = f"at least {count:,}" if count == MOST_COUNTED else f"{count:,}"
     tried = f"{counted(stress.tried, 'input')} ({distinct} distinct) from seed {stress.seeds.start}"
@@ -31,7 +31,7 @@ def show(stress: Stress, failure: Failure | None, options: Sequence[str]) -> Non
             screen.say(f"{headline}: seed {failure.seed}", *indented(lines))
 
 
-def evidence(failure: Failure) -> list[str]:
+def evidence(failure: Attempt) -> list[str]:
     result, lines = failure.result, explain.message_lines(failure.result.message)
     lines += explain.block("input", failure.input, MOST_LINES)
     if result.task.problem.helpers.brute:
@@ -42,7 +42,7 @@ def evidence(failure: Failure) -> list[str]:
     return lines + explain.message_lines("\n".join([failure.note, *doubts(failure)]))
 
 
-def doubts(failure: Failure) -> Iterator[str]:
+def doubts(failure: Attempt) -> Iterator[str]:
     if not failure.repeats:
         yield "this does not always repeat: the same input also passed, so it was not shrunk"
     if not failure.seed_repeats:
@@ -50,7 +50,7 @@ def doubts(failure: Failure) -> Iterator[str]:
         yield f"the generator does not repeat: seed {generator} with its argument"
 
 
-def next_steps(failure: Failure, options: Sequence[str]) -> list[str]:
+def next_steps(failure: Attempt, options: Sequence[str]) -> list[str]:
     words = shown(failure.result.task.solution), *options
     if failure.saved_as:
         return [
@@ -66,7 +66,7 @@ def next_steps(failure: Failure, options: Sequence[str]) -> list[str]:
     return [f"to keep it as a case: {own_command(*command)}"]
 
 
-def as_json(failure: Failure, root: str) -> dict[str, object]:
+def as_json(failure: Attempt, root: str) -> dict[str, object]:
     texts = {"input": failure.input, "expected": failure.expected, "output": failure.output}
     return {
         "seed": failure.seed,

@@ -77,5 +77,5 @@ class Pool:
         finally:
             abandoned.set()
 
-    def call(self, work: Callable[..., Outcome], item: Any = None) -> Outcome:
-        return next(self.map(work, [item]))
+    def call(self, work: Callable[..., Outcome], *arguments: Any) -> Outcome:
+        return next(self.map(lambda runner, _: work(runner, *arguments), [None]))

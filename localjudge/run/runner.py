@@ -61,9 +61,7 @@ class Runner:
         return self.path(name)
 
     def file(self, name: str, data: bytes = b"") -> str:
-        with open(self.free_path(name), "wb") as file:
-            file.write(data)
-        return file.name
+        return casefile.write(self.free_path(name), data)
 
     def run(
         self,

@@ -50,7 +50,6 @@ class WarmLauncher(Launcher):
     def __init__(self) -> None:
         super().__init__()
         self.compiled: dict[bytes, CodeType | None] = {}
-        sys.stderr = stream_for_a_pipe()
 
     def start(self, launch: Launch, source: int, output: int, errors: int) -> int:
         for script in (launch.command[1], *(follower[0] for follower in launch.followers)):
@@ -83,17 +82,6 @@ def undo_set_up(launch: Launch) -> None:
     if launch.stack < USUAL_STACK:  # a thread's default was fixed when we started
         _thread.stack_size(max(launch.stack, 1 << 16))
     sys.path.insert(0, "")
-
-
-def stream_for_a_pipe() -> object:
-    """A stream remembers whether it can seek, and in a fork stderr will be a pipe."""
-    original, (source, sink) = os.dup(2), os.pipe()
-    os.dup2(sink, 2)
-    stream = os.fdopen(2, "w", 1, sys.stderr.encoding, "backslashreplace", closefd=False)
-    os.dup2(original, 2)
-    for descriptor in (original, source, sink):
-        os.close(descriptor)
-    return stream
 
 
 def prepare(path: str) -> "CodeType | None":
@@ -136,6 +124,8 @@ def redirect(stdin: bytes, stdout: bytes) -> None:
 
 
 def exec_as_main(code: CodeType, argv: list[bytes]) -> None:
+    # The old stream may be closed, or remember from before the fork that it can seek.
+    sys.stderr = os.fdopen(2, "w", 1, sys.stderr.encoding, "backslashreplace", closefd=False)
     sys.argv = [os.fsdecode(word) for word in argv]
     sys.path[0] = os.path.dirname(os.path.realpath(code.co_filename))
     script = sys.modules["__main__"] = ModuleType("__main__")

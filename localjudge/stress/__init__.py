@@ -14,7 +14,7 @@ from localjudge.paths import shown
 from localjudge.programs import cache
 from localjudge.run.runner import Runner
 from localjudge.stress.minimise import minimised
-from localjudge.stress.trial import Failure, Trial
+from localjudge.stress.trial import Attempt, Trial
 
 MOST_COUNTED = 1_000_000  # distinct inputs
 PROBES = 10  # further seeds to try, as a fair generator may repeat itself in a short run
@@ -44,7 +44,7 @@ class Stress:
         self.distinct: set[int] = set()
         self.notes: list[str] = []
 
-    def run(self, save: bool) -> Failure | None:
+    def run(self, save: bool) -> Attempt | None:
         for result in self.unbuilt:
             if result.verdict == Verdict.JE:
                 raise JudgeError(result.message)
@@ -53,9 +53,9 @@ class Stress:
             self.notes.append(f"{shown(result.task.solution)} was not tried: its build failed")
         if failure:
             return self.preserved(failure, save)
-        return Failure(self.seeds.start, self.unbuilt[0]) if self.unbuilt else None
+        return Attempt(self.seeds.start, self.unbuilt[0]) if self.unbuilt else None
 
-    def search(self, save: bool) -> Failure | None:
+    def search(self, save: bool) -> Attempt | None:
         pool, started, has_answers = self.prepared.pool, time.monotonic(), False
         for attempt in pool.map(self.trial.checked, self.seeds):
             self.first_input = self.first_input if self.tried else attempt.input
@@ -63,11 +63,11 @@ class Stress:
             has_answers |= bool(attempt.expected.strip())
             if len(self.distinct) < MOST_COUNTED:
                 self.distinct.add(hash(attempt.input))
-            if failure := attempt.failure:
-                if not failure.input.strip():
+            if attempt.failed:
+                if not attempt.input.strip():
                     self.refuse_a_constant_generator()
-                repeats = pool.call(self.generated, failure.seed) == failure.input
-                return minimised(self.trial, failure._replace(seed_repeats=repeats), self.seeds)
+                repeats = pool.call(self.generated, attempt.seed) == attempt.input
+                return minimised(self.trial, attempt._replace(seed_repeats=repeats), self.seeds)
             self.prepared.progress(f"{self.tried}/{len(self.seeds)} {self.problem.name}")
         self.seconds = time.monotonic() - started
         if self.tried > 1 or not self.first_input.strip():
@@ -93,7 +93,7 @@ class Stress:
             advice = "it must print one input to stdout, with its argument as the seed"
             raise JudgeError(f"{self.generator} prints {what}; {advice}")
 
-    def preserved(self, failure: Failure, save: bool) -> Failure:
+    def preserved(self, failure: Attempt, save: bool) -> Attempt:
         """Save it if asked. An input that its seed would not bring back is kept in any case."""
         if save and self.problem.new_case:
             return failure._replace(saved_as=saved(self.problem, failure))
@@ -102,7 +102,7 @@ class Stress:
         return failure._replace(kept_as=cache.keep(failure.input))
 
 
-def saved(problem: Problem, failure: Failure) -> str:
+def saved(problem: Problem, failure: Attempt) -> str:
     """Add the failure to the cases under a free name, unless it is one already."""
     for case in problem.cases:
         with suppress(JudgeError, OSError):

@@ -12,7 +12,7 @@ from localjudge.find.folder import to_write
 from localjudge.model import Verdict
 from localjudge.run.runner import Runner
 from localjudge.stress.shrink import shrink
-from localjudge.stress.trial import RERUNS, Failure, Trial
+from localjudge.stress.trial import RERUNS, Attempt, Trial
 
 # Counting attempts ends a hard shrink at the same input on any machine; the clock is a backstop.
 SHRINK_ATTEMPTS = 2500
@@ -20,7 +20,7 @@ TIMEOUT_COST = 250
 SHRINK_SECONDS = 30
 
 
-def minimised(trial: Trial, failure: Failure, seeds: range) -> Failure:
+def minimised(trial: Trial, failure: Attempt, seeds: range) -> Attempt:
     shrinker, problem = Shrinker(trial.only(failure), failure), trial.problem
     reruns = 1 if failure.result.verdict == Verdict.TLE else RERUNS
     if not failure.repeats or not all(shrinker.confirmed(failure) for _ in range(reruns)):
@@ -39,7 +39,7 @@ def minimised(trial: Trial, failure: Failure, seeds: range) -> Failure:
 
 
 class Shrinker:
-    def __init__(self, trial: Trial, original: Failure) -> None:
+    def __init__(self, trial: Trial, original: Attempt) -> None:
         self.pool, self.trial, self.original = trial.prepared.pool, trial, original
         self.deadline = time.monotonic() + SHRINK_SECONDS
         self.attempts_left = SHRINK_ATTEMPTS
@@ -49,34 +49,29 @@ class Shrinker:
     def may_go_on(self, _item: object = None) -> bool:
         return self.attempts_left > 0 and time.monotonic() < self.deadline
 
-    def charge(self, failure: Failure | None) -> None:
+    def charge(self, failure: Attempt | None) -> None:
         is_slow = failure is not None and failure.result.verdict == Verdict.TLE
         self.attempts_left -= TIMEOUT_COST if is_slow else 1
 
-    def is_alike(self, failure: Failure | None) -> TypeGuard[Failure]:
+    def is_alike(self, failure: Attempt | None) -> TypeGuard[Attempt]:
         return failure is not None and failure.result.verdict == self.original.result.verdict
 
-    def attempt(self, runner: Runner, text: str) -> Failure | None:
+    def attempt(self, runner: Runner, text: str) -> Attempt | None:
         """An input that a helper refuses is simply no failure."""
         with suppress(JudgeError):
             data = text.encode(errors="surrogateescape")
-            return self.trial.on_input(runner, data, self.original.seed, self.warm).failure
+            return self.trial.on_input(runner, data, self.original.seed, self.warm)
         return None
 
-    def attempt_seed(self, runner: Runner, seed: int) -> Failure | None:
-        with suppress(JudgeError):
-            return self.trial.on_seed(runner, seed, self.warm).failure
-        return None
-
-    def confirmed(self, suspect: Failure) -> Failure | None:
+    def confirmed(self, suspect: Attempt) -> Attempt | None:
         """The same failure from a fresh run, with all that a report needs."""
         rerun = partial(self.trial.on_input, seed=suspect.seed, warm=False, explain=True)
         with suppress(JudgeError):
-            failure = self.pool.call(rerun, suspect.input).failure
+            failure = self.pool.call(rerun, suspect.input)
             return failure if self.is_alike(failure) else None
         return None
 
-    def by_editing(self) -> Failure:
+    def by_editing(self) -> Attempt:
         """Shrink by warm forks if they show the failure, and a fresh run agrees at the end."""
         text = self.original.input.decode(errors="surrogateescape")
         for warm in True, False:
@@ -91,7 +86,7 @@ class Shrinker:
         def is_new(text: str) -> bool:
             return hash(text) not in self.refused
 
-        def attempt(runner: Runner, item: tuple[int, str]) -> tuple[int, str, Failure | None]:
+        def attempt(runner: Runner, item: tuple[int, str]) -> tuple[int, str, Attempt | None]:
             return *item, self.attempt(runner, item[1])
 
         numbered = enumerate(takewhile(self.may_go_on, texts) if self.may_go_on() else [])
@@ -107,11 +102,12 @@ class Shrinker:
             self.refused.add(hash(text))
         return None
 
-    def by_choosing(self, seeds: range) -> Failure:
+    def by_choosing(self, seeds: range) -> Attempt:
         """With no validator, only generated inputs can be trusted: keep the shortest that fails."""
-        smallest = self.original
-        for failure in takewhile(self.may_go_on, self.pool.map(self.attempt_seed, seeds[:100])):
-            self.charge(failure)
-            if self.is_alike(failure) and len(failure.input) < len(smallest.input):
-                smallest = failure
+        smallest, on_seed = self.original, partial(self.trial.on_seed, warm=self.warm)
+        with suppress(JudgeError):
+            for failure in takewhile(self.may_go_on, self.pool.map(on_seed, seeds[:100])):
+                self.charge(failure)
+                if self.is_alike(failure) and len(failure.input) < len(smallest.input):
+                    smallest = failure
         return self.confirmed(smallest) or self.original

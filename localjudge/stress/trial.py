@@ -1,6 +1,7 @@
 """Put one input through the helpers and the solutions."""
 
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from localjudge import casefile
@@ -15,11 +16,14 @@ RERUNS = 5
 NEAR = 0.75  # a pass that uses this much of a limit shows that it was missed only by a little
 
 
-class Failure(NamedTuple):
+class Attempt(NamedTuple):
+    """One input, and how it went."""
+
     seed: int
-    result: Result
+    result: Result  # of the solution that failed, or else of the last
     input: bytes = b""
     expected: bytes = b""
+    # The rest is set only for a failure.
     output: bytes = b""
     note: str = ""  # how the shrinking went
     repeats: bool = True  # whether the same input fails every time
@@ -27,12 +31,9 @@ class Failure(NamedTuple):
     saved_as: str | None = None  # among the cases
     kept_as: str | None = None  # elsewhere
 
-
-class Attempt(NamedTuple):
-    input: bytes
-    expected: bytes
-    result: Result  # of the last solution that ran
-    failure: Failure | None
+    @property
+    def failed(self) -> bool:
+        return not self.result.passed
 
 
 class Trial:
@@ -43,48 +44,40 @@ class Trial:
 
     def checked(self, runner: Runner, seed: int) -> Attempt:
         attempt = None
-        if self.warm:
-            with suppress(JudgeError):  # a fresh run will show it again, with its cause
-                attempt = self.on_seed(runner, seed, warm=True)
+        with suppress(JudgeError):  # a fresh run will show it again, with its cause
+            attempt = self.on_seed(runner, seed, warm=True) if self.warm else None
         try:
             if attempt is None:
-                return self.on_seed(runner, seed, warm=False)
-            failure = attempt.failure and self.confirm(runner, attempt.failure)
-            return attempt._replace(failure=failure)
+                return self.on_seed(runner, seed)
+            return self.confirm(runner, attempt) if attempt.failed else attempt
         except JudgeError as error:
             generator = shown(self.problem.helpers.generator)
             raise JudgeError(f"with seed {seed} of {generator}:\n{error}") from None
 
-    def confirm(self, runner: Runner, suspect: Failure) -> Failure | None:
+    def confirm(self, runner: Runner, suspect: Attempt) -> Attempt:
         """A failure that does not repeat still happened. Only two kinds may be dropped."""
-        alone = self.only(suspect)
-
-        def fails(warm: bool) -> Failure | None:
-            return alone.on_input(runner, suspect.input, suspect.seed, warm).failure
-
-        # That very input: a generator that ignores its seed would not give it twice.
-        rerun = alone.on_input(runner, suspect.input, suspect.seed, warm=False)
-        if rerun.failure:
-            return rerun.failure
+        # That very input is used, as a generator that ignores its seed would not give it twice.
+        again = partial(self.only(suspect).on_input, runner, suspect.input, suspect.seed)
+        if (rerun := again()).failed:
+            return rerun
         is_dropped = was_nearly_met(suspect.result.verdict, rerun.result)
-        if not is_dropped and all(fails(True) and not fails(False) for _ in range(RERUNS)):
+        if not is_dropped and all(again(True).failed and not again().failed for _ in range(RERUNS)):
             is_dropped, self.warm = True, False  # forking itself is at fault
         if is_dropped:
-            return self.on_input(runner, suspect.input, suspect.seed, warm=False).failure
-        if rerun.expected != suspect.expected and not suspect.result.task.checkers:
+            return self.on_input(runner, suspect.input, suspect.seed)
+        if rerun.expected != suspect.expected and not self.helpers.checkers:
             brute = shown(self.problem.helpers.brute)
             raise JudgeError(f"{brute} gave two different answers to one input")
         return suspect._replace(repeats=False)
 
-    def only(self, failure: Failure) -> "Trial":
-        culprit = failure.result.task.program
-        return Trial(self.prepared, [task for task in self.tasks if task.program is culprit])
+    def only(self, failure: Attempt) -> "Trial":
+        return Trial(self.prepared, [failure.result.task])
 
-    def on_seed(self, runner: Runner, seed: int, warm: bool) -> Attempt:
+    def on_seed(self, runner: Runner, seed: int, warm: bool = False) -> Attempt:
         return self.on_case(runner, self.helpers.case_for_seed(runner, seed, warm), seed, warm)
 
     def on_input(
-        self, runner: Runner, data: bytes, seed: int, warm: bool, explain: bool = False
+        self, runner: Runner, data: bytes, seed: int, warm: bool = False, explain: bool = False
     ) -> Attempt:
         case = self.helpers.case(runner, runner.file("candidate", data), warm)
         return self.on_case(runner, case, seed, warm, explain)
@@ -99,25 +92,19 @@ class Trial:
         given, expected = contents(case.input), contents(case.answer) if case.answer else b""
         for task in self.tasks:
             task = task._replace(case=case)
-            result = self.prepared.judge_task(runner, task, warm=warm, explain=explain)
+            result = self.prepared.grade(runner, task, warm=warm, explain=explain)
             if result.verdict == Verdict.JE:
-                hint = "\nwith no brute force, the answer file is empty"
-                raise JudgeError(
-                    result.message + (hint if task.checkers and not case.answer else "")
-                )
+                hint = "\nwith no brute force, the answer file is empty" if task.checkers else ""
+                raise JudgeError(result.message if case.answer else result.message + hint)
             if result.run and not result.passed:
                 output = contents(result.run.output, MOST_OUTPUT_BYTES)
-                return Attempt(
-                    given, expected, result, Failure(seed, result, given, expected, output)
-                )
-        return Attempt(given, expected, result, None)
+                return Attempt(seed, result, given, expected, output)
+        return Attempt(seed, result, given, expected)
 
 
 def was_nearly_met(verdict: Verdict, rerun: Result) -> bool:
     assert rerun.run
     limits = rerun.task.problem.limits
-    shares = {
-        Verdict.TLE: rerun.run.seconds / limits.seconds,
-        Verdict.MLE: rerun.run.memory_mb / limits.memory_mb,
-    }
-    return shares.get(verdict, 0) >= NEAR
+    if verdict == Verdict.TLE:
+        return rerun.seconds >= NEAR * limits.seconds
+    return verdict == Verdict.MLE and rerun.run.memory_mb >= NEAR * limits.memory_mb

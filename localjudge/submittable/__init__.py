@@ -49,9 +49,7 @@ def python_obstacles(source: bytes, folder: str, settings: Settings) -> Iterator
             compile(tree, "solution", "exec", dont_inherit=True)  # some errors show only here
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         if minor > sys.version_info.minor:
-            raise NotChecked(
-                f"the judge's Python cannot read it; run the judge on 3.{minor}"
-            ) from None
+            raise NotChecked(f"to read it, the judge has to run on Python 3.{minor}") from None
         cause = error.msg if isinstance(error, SyntaxError) else error
         yield f"line {getattr(error, 'lineno', None) or 1}: not Python 3.{minor} syntax: {cause}"
         return

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from localjudge.settings import read_toml
 
 # Words that make a condition one about the interpreter.
-ABOUT_PYTHON = re.compile(
-    r"\b((hex|python_)?version(_info)?|(python_)?implementation|builtin_module_names|find_spec|hasattr)\b"
-)
+VERSION_WORDS = r"(hex|python_)?version(_info)?|(python_)?implementation|builtin_module_names"
+ABOUT_PYTHON = rf"\b(find_spec|hasattr)\b|\b(sys|platform|importlib)\b.*\b({VERSION_WORDS})\b"
 PLAIN_VERSION_TEST = re.compile(
     r"(sys\.|version_info|hexversion|\.major|\.minor|and|or|not|0x[\da-f]+|[\d\s<>=!(),:\[\]])+"
 )
+BUILTIN_TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
+FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
 CATCH_ALL = {"Exception", "BaseException"}
 FUTURE = "from __future__ import annotations"
 Version = namedtuple("Version", "major minor micro")
@@ -68,18 +69,14 @@ class Reader:
             case ast.ImportFrom(str(module), [ast.alias("*")]):
                 self.starred.append(module)
             case ast.ImportFrom(module, names):
-                self.imported |= {
-                    each.asname or each.name: f"{module}.{each.name}" for each in names
-                }
+                for alias in names:
+                    self.imported[alias.asname or alias.name] = f"{module}.{alias.name}"
             case ast.ClassDef(name):
                 self.types.add(name)
                 self.bound.add(name)
-            case (
-                ast.Name(name, ast.Store())
-                | ast.arg(name)
-                | ast.FunctionDef(name)
-                | ast.Attribute(_, name, ast.Store())
-            ):
+            case ast.Name(name, ast.Store()) | ast.Attribute(_, name, ast.Store()):
+                self.bound.add(name)
+            case ast.arg(name) | ast.FunctionDef(name):
                 self.bound.add(name)
 
     def meanings(self, node: ast.AST, despite_binding: bool = False) -> list[str]:
@@ -94,20 +91,15 @@ class Reader:
 
     def is_type(self, node: ast.AST) -> bool:
         match node:
+            case ast.Subscript(_, ast.Constant()):
+                return False
             case ast.Subscript(inner) | ast.Tuple([inner, *_]) | ast.BinOp(inner, ast.BitOr()):
-                is_generic = not isinstance(node, ast.Subscript) or not isinstance(
-                    node.slice, ast.Constant
-                )
-                return is_generic and self.is_type(inner)
+                return self.is_type(inner)
             case ast.Name(name) if name in self.types:
                 return True
-            case ast.Name(name) if name not in self.bound and isinstance(
-                vars(builtins).get(name), type
-            ):
+            case ast.Name(name) if name in BUILTIN_TYPES and name not in self.bound:
                 return True
-        return any(
-            name.startswith("typing.") and name[7].isupper() for name in self.meanings(node)[:1]
-        )
+        return any(re.match(r"typing\.[A-Z]", name) for name in self.meanings(node)[:1])
 
     def complaints(self) -> list[str]:
         found = []
@@ -126,16 +118,11 @@ class Reader:
         for field, value in ast.iter_fields(node):
             inner = context
             if field in ("annotation", "returns"):
-                if (
-                    self.has_lazy_annotations
-                    or self.minor >= 14
-                    or (isinstance(node, ast.AnnAssign) and context.in_function)
-                ):
+                is_local = isinstance(node, ast.AnnAssign) and context.in_function
+                if self.has_lazy_annotations or self.minor >= 14 or is_local:
                     continue
                 inner = context._replace(in_annotation=True)
-            elif field == "body" and isinstance(
-                node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-            ):
+            elif field == "body" and isinstance(node, FUNCTIONS):
                 inner = Context(in_function=True)
             elif field == "body" and isinstance(node, ast.ClassDef):
                 inner = context._replace(in_function=False)
@@ -150,19 +137,14 @@ class Reader:
         if text.endswith("TYPE_CHECKING"):
             return ("orelse",) if text.startswith("not ") else ("body",)
         if PLAIN_VERSION_TEST.fullmatch(text):
-            names = {
-                "version_info": Version(3, self.minor, 0),
-                "hexversion": 0x030000F0 | self.minor << 16,
-            }
+            version, number = Version(3, self.minor, 0), 0x030000F0 | self.minor << 16
+            names = {"version_info": version, "hexversion": number}
             try:
                 holds = eval(text, {"sys": SimpleNamespace(**names), **names, "__builtins__": {}})
             except Exception:
                 return ()
             return ("orelse",) if holds else ("body",)
-        is_about_python = ABOUT_PYTHON.search(text) and re.search(
-            r"\b(sys|platform|importlib|hasattr|find_spec)\b", text
-        )
-        return ("body", "orelse") if is_about_python else ()
+        return ("body", "orelse") if re.search(ABOUT_PYTHON, text) else ()
 
     def faults(self, node: ast.AST, context: Context) -> Iterator[tuple[str, str]]:
         """Each with the exception that it would raise."""
@@ -173,9 +155,7 @@ class Reader:
                     yield from self.missing_module(alias.name)
             case ast.ImportFrom(module, aliases, level):
                 yield from self.missing_module("." * level + (module or ""))
-                yield from self.too_new(
-                    "ImportError", [f"{module}.{each.name}" for each in aliases]
-                )
+                yield from self.too_new("ImportError", [f"{module}.{a.name}" for a in aliases])
                 if module == "__future__" and self.has_lazy_annotations and self.minor < 7:
                     yield "SyntaxError", f"'{FUTURE}' needs Python 3.7"
             case ast.Name(name, ast.Load()) if name not in self.imported:
@@ -188,31 +168,22 @@ class Reader:
                 yield from self.too_new("TypeError", [f"{name}[]" for name in names], advice)
             case ast.Call(function, arguments, keywords):
                 names = self.meanings(function)
-                yield from self.too_new(
-                    "TypeError", [f"{n}({each.arg})" for n in names for each in keywords]
-                )
-                is_pair = len(arguments) == 2 or any(
-                    isinstance(each, ast.Starred) for each in arguments
-                )
+                calls = [f"{name}({keyword.arg})" for name in names for keyword in keywords]
+                yield from self.too_new("TypeError", calls)
+                is_pair = len(arguments) == 2 or ast.Starred in map(type, arguments)
                 if "math.gcd" in names and not is_pair and self.minor < 9:
                     yield "TypeError", "gcd() of other than two numbers needs Python 3.9"
             case ast.BinOp(left, ast.BitOr(), right) if self.minor < 10:
-                is_none = any(
-                    isinstance(each, ast.Constant) and each.value is None for each in (left, right)
-                )
-                if context.in_annotation or is_none or self.is_type(left) or self.is_type(right):
+                has_none = any(getattr(side, "value", ...) is None for side in (left, right))
+                if context.in_annotation or has_none or self.is_type(left) or self.is_type(right):
                     yield "TypeError", f"| between types needs Python 3.10{advice}"
-                elif self.minor < 9 and any(
-                    isinstance(each, ast.Dict | ast.DictComp) for each in (left, right)
-                ):
+                elif self.minor < 9 and {type(left), type(right)} & {ast.Dict, ast.DictComp}:
                     yield "TypeError", "| between dictionaries needs Python 3.9"
 
     def too_new(self, error: str, names: list[str], advice: str = "") -> Iterator[tuple[str, str]]:
         for name in names:
             if added().get(name, 0) > self.minor:
-                plain = (
-                    name.removeprefix("builtins.").removeprefix("methods").replace("[]", "[...]")
-                )
+                plain = re.sub(r"^(builtins\.|methods)", "", name).replace("[]", "[...]")
                 yield error, f"{plain} needs Python 3.{added()[name]}{advice}"
 
     def missing_module(self, dotted: str) -> Iterator[tuple[str, str]]:
@@ -220,23 +191,15 @@ class Reader:
         since = added().get(f"modules.{module}", 0 if module in sys.stdlib_module_names else 99)
         is_neighbour = os.path.exists(os.path.join(self.folder, f"{module}.py"))
         if (is_neighbour or since > self.minor) and module not in self.allowed:
-            yield (
-                "ImportError",
-                (
-                    f"imports {module}, which is not in Python 3.{self.minor}'s standard library; "
-                    "if the site has it, add it to allowed_imports"
-                ),
-            )
+            what = f"imports {module}, which is not in Python 3.{self.minor}'s standard library"
+            yield "ImportError", f"{what}; if the site has it, add it to allowed_imports"
 
 
 def caught_by(node: ast.AST) -> set[str]:
     kinds: list[ast.AST] = []
     if isinstance(node, ast.Try):
-        kinds = [
-            each.type or ast.Name("Exception")
-            for each in node.handlers
-            if not isinstance(each.body[-1], ast.Raise)
-        ]
+        handlers = [each for each in node.handlers if not isinstance(each.body[-1], ast.Raise)]
+        kinds = [handler.type or ast.Name("Exception") for handler in handlers]
     elif isinstance(node, ast.With):
         kinds = [each for each in node.items if "suppress(" in ast.unparse(each)]
     names = {each.id for kind in kinds for each in ast.walk(kind) if isinstance(each, ast.Name)}

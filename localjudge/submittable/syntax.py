@@ -12,6 +12,7 @@ from tokenize import TokenInfo
 Newer = tuple[int, int, str]  # the line, the minor version that brought it, and what it is
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
 DEEPEST_BRACKETS = 90  # about where the parser before 3.9 overflows
+OPENS_AN_ITEM = (",", "in", "return", "yield")
 FIELD = "this field of an f-string"
 
 
@@ -39,10 +40,8 @@ def in_statement(tokens: list[TokenInfo]) -> Iterator[Newer]:
     brackets: list[Bracket] = []
     outline: list[str] = []  # the tokens outside all brackets
     for previous, token in zip([None, *tokens], tokens):
-        word, before = (
-            token.string if token.type in (tokenize.OP, tokenize.NAME) else "",
-            previous.string if previous else "",
-        )
+        word = token.string if token.type in (tokenize.OP, tokenize.NAME) else ""
+        before = previous.string if previous else ""
         line, inside = token.start[0], brackets[-1].kind if brackets else ""
         if word in (")", "]", "}"):
             brackets.pop()
@@ -62,11 +61,7 @@ def in_statement(tokens: list[TokenInfo]) -> Iterator[Newer]:
             yield line, 9, ":= without its own parentheses"
         elif word == "*" and inside == "subscript" and before in ("[", ","):
             yield line, 11, "* in a subscript"
-        elif (
-            word == "*"
-            and not inside
-            and (before in (",", "in", "return", "yield") or is_augmented(before))
-        ):
+        elif word == "*" and not inside and (before in OPENS_AN_ITEM or is_augmented(before)):
             clause = re.split(r"(?<!\S)[:;](?!\S)", " ".join(outline))[-1].split()
             if "in" in clause or any(map(is_augmented, clause)):
                 yield line, 9, "* in a tuple without parentheses"
@@ -111,18 +106,14 @@ def in_f_strings(tokens: list[TokenInfo]) -> Iterator[Newer]:
 
 
 def in_node(node: ast.AST) -> Iterator[Newer]:
-    if isinstance(node, ast.arg) and isinstance(node.annotation, ast.Starred):
-        yield node.lineno, 11, "* in an annotation"
-    elif isinstance(node, ast.FormattedValue) and any(
-        map(fields_in_format, fields_in_format(node))
-    ):
-        yield node.lineno, 12, FIELD
-    elif (
-        isinstance(node, COMPREHENSIONS)
-        and not is_async(node)
-        and any(map(is_async, ast.walk(node)))
-    ):
-        yield node.lineno, 11, "an async comprehension inside a plain one"
+    match node:
+        case ast.arg(_, ast.Starred()):
+            yield node.lineno, 11, "* in an annotation"
+        case ast.FormattedValue() if any(map(fields_in_format, fields_in_format(node))):
+            yield node.lineno, 12, FIELD
+        case ast.ListComp() | ast.SetComp() | ast.DictComp():
+            if not is_async(node) and any(map(is_async, ast.walk(node))):
+                yield node.lineno, 11, "an async comprehension inside a plain one"
 
 
 def fields_in_format(field: ast.FormattedValue) -> list[ast.FormattedValue]:

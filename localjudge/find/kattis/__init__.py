@@ -16,6 +16,7 @@ from localjudge.settings import as_number
 LEGACY = ("legacy", "legacy-icpc")
 CURRENT = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft")
 TYPES = {"pass-fail", "scoring", "interactive", "default", "custom", "score"}
+LIMIT_FILES = {".timelimit": rb"(\S+)", "domjudge-problem.ini": rb"timelimit\s*=\W*([\d.]+)"}
 NO_YAML = (
     "the package's settings were not read, so its cases are judged as a plain folder's; "
     "to have them read: pip install pyyaml"
@@ -47,9 +48,8 @@ def read(top: str, problem: Problem) -> Problem:
         output_file="",
         **comparison((), config),
     )
-    multiplier = limits.section("time_multipliers").number(
-        "ac_to_time_limit", limits.number("time_multiplier", 5 if is_legacy else 2)
-    )
+    multiplier = limits.number("time_multiplier", 5 if is_legacy else 2)
+    multiplier = limits.section("time_multipliers").number("ac_to_time_limit", multiplier)
     expected, declared, entry_points, notes = submissions.read(top, is_legacy)
     if kinds & {"scoring", "score"}:
         notes.append(SCORING_NOTE)
@@ -67,10 +67,7 @@ def read(top: str, problem: Problem) -> Problem:
         helpers=HelperPaths("", "", validators, 42, judges[1:], helper_seconds),
         is_package=True,
         expected=expected,
-        declared_languages={
-            **{path: "python2" for path in programs if is_python2(path)},
-            **declared,
-        },
+        declared_languages=dict.fromkeys(filter(is_python2, programs), "python2") | declared,
         entry_points=entry_points,
         timing=None if seconds else Timing(accepted, multiplier, step),
         notes=tuple(notes),
@@ -119,19 +116,13 @@ def output_validators(top: str, config: Document, is_legacy: bool, kinds: set[st
 def time_limit(top: str, limits: Document) -> float | None:
     if "time_limit" in limits.values:
         return limits.number("time_limit", 1)
-    for name, pattern in (
-        (".timelimit", r"(\S+)"),
-        ("domjudge-problem.ini", r"timelimit\s*=\W*([\d.]+)"),
-    ):
+    for name, pattern in LIMIT_FILES.items():
         path = os.path.join(top, name)
-        if os.path.isfile(path) and (
-            match := re.search(pattern.encode(), casefile.read_clean(path))
-        ):
+        if os.path.isfile(path) and (match := re.search(pattern, casefile.read_clean(path))):
             return Document(path, {"it": as_number(match[1].decode("latin-1"))}).number("it", 1)
     return None
 
 
 def is_python2(path: str) -> bool:
-    if suffix(path) != ".py" or not os.path.isfile(path):
-        return False
-    return bool(re.match(rb"#!.*python2", casefile.read(path, 200)))
+    is_script = suffix(path) == ".py" and os.path.isfile(path)
+    return is_script and bool(re.match(rb"#!.*python2", casefile.read(path, 200)))
