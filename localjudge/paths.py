@@ -61,13 +61,18 @@ def below(path: str, folder: str) -> str | None:
     return path[len(prefix) : -1].replace(os.sep, "/") if path.startswith(prefix) else None
 
 
-def shown(path: str, start: str = ".") -> str:
-    """The path from `start` if it lies under it; otherwise in full."""
+def origin(path: str) -> str:
+    """A file that was unpacked is named by its zip."""
     for folder, archive in unpacked_from.items():
         if path.startswith(folder):
-            path = archive + path.removeprefix(folder)
+            return origin(archive + path.removeprefix(folder))
+    return path
+
+
+def shown(path: str, start: str = ".") -> str:
+    """The path from `start` if it lies under it; otherwise in full."""
     prefix = os.path.join(os.path.abspath(start), "")
-    return path.removeprefix(prefix).replace(os.sep, "/")
+    return origin(path).removeprefix(prefix).replace(os.sep, "/")
 
 
 @cache

@@ -118,3 +118,13 @@ def test_a_changed_zip_is_unpacked_again(repo):
         assert "1 passed" in session.until(IDLE)
         download("4")  # of the same size
         assert "expected '4', got '3'" in session.until(IDLE)
+
+
+@needs("gcc")
+def test_a_header_is_followed_from_a_first_failed_build(repo):
+    repo.tree(".", {"languages.toml": '[c]\nflags = "-I {root}/lib"', "lib/n.h": "oops"})
+    repo.write("solutions/add.c", '#include "n.h"\nint main() { __builtin_puts(N); }')
+    with repo.start("--watch") as session:
+        assert "1 CE" in session.until(IDLE)
+        save(repo, "lib/n.h", '#define N "3"')
+        assert "1 passed" in session.until(IDLE)

@@ -27,10 +27,10 @@ def main(arguments: Arguments, home: str | None) -> int:
     problem = find.one_solution(request)
     with Judge(arguments.jobs, screen.progress) as judge:
         if problem.settings.max_size and not arguments.case:
-            found = profile.on_sizes(judge, problem, request.root)
+            found = profile.on_sizes(judge, problem)
         else:
             cases = [find.one_case(problem, arguments.case)] if arguments.case else problem.cases
-            found = profile.on_cases(judge, problem, cases, request.root)
+            found = profile.on_cases(judge, problem, cases)
     if found.result.verdict == Verdict.JE:
         raise JudgeError(found.result.message)
     if arguments.json:

@@ -7,15 +7,17 @@ same code serves every system. Only what the targets use is looked at.
 import os
 import time
 from collections.abc import Callable, Iterable
-from stat import S_ISDIR
-from typing import NamedTuple, NoReturn
+from contextlib import suppress
+from typing import NoReturn
 
 from localjudge import find
 from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
-from localjudge.model import Case, Result, Task
+from localjudge.model import Problem, Result, Task
 from localjudge.paths import entries
-from localjudge.programs.uses import files_used
+from localjudge.programs import cache
+from localjudge.programs.source import identify
+from localjudge.programs.uses import Uses
 from localjudge.report import omissions
 from localjudge.report.results import name_failures
 from localjudge.report.terminal import paint, screen
@@ -25,31 +27,23 @@ IDLE_SHARE = 0.05  # of a core, at most: many files are polled less often
 RETRY_SECONDS = 1  # after an error, whose cause may be in a file that we do not know of yet
 SETTLE_SECONDS = 0.03  # between an editor's first write and its last
 WATCHING = "Watching for changes; Ctrl-C stops."
-Stamp = tuple[int, ...] | None
 Key = tuple[str, str]  # a solution and a case's name
-
-
-class Fingerprint(NamedTuple):
-    """Everything that a verdict depends on."""
-
-    rules: object
-    sources: dict[str, Stamp]
-    case: Case
-    case_files: dict[str, Stamp]
+Fingerprint = object  # everything that a verdict depends on
 
 
 class Saved(Exception):
     """A file has changed."""
 
 
-def stamp(path: str) -> Stamp:
-    try:
-        stat = os.stat(path)
-        if S_ISDIR(stat.st_mode):  # its time would also move for an editor's own files
-            return (hash(frozenset(e.name for e in entries(path) if not e.name.endswith("~"))),)
-    except (OSError, ValueError):
-        return None
-    return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
+def stamp(path: str) -> object:
+    if os.path.isdir(path):  # its time would also move for an editor's own files
+        with suppress(OSError):
+            return {entry.name for entry in entries(path) if not entry.name.endswith("~")}
+    return cache.stamp(path)
+
+
+def looked_at(problem: Problem, path: str) -> set[str]:
+    return Uses(identify(problem, path)).looked_at
 
 
 class Watcher:
@@ -57,9 +51,8 @@ class Watcher:
         self, request: find.Request, arguments: Arguments, judge_all: Callable[..., list[Result]]
     ) -> None:
         self.request, self.arguments, self.judge_all = request, arguments, judge_all
-        self.stamps: dict[str, Stamp] = {}
+        self.stamps: dict[str, object] = {}
         self.next_scan = 0.0
-        self.headers: dict[str, set[str]] = {}  # for each source, what only its compiler could find
         self.planned: object = None
         self.judged: dict[Key, tuple[Fingerprint, Result]] = {}
         self.error = ""
@@ -108,7 +101,6 @@ class Watcher:
             for result in self.judge_all(stale, self.is_due, self.interrupt_if_saved):
                 key = result.task.solution, result.task.case.name
                 self.judged[key] = fingerprints[key], result
-                self.follow_headers(result, fingerprints[key])
         else:
             omissions.show(selection.omissions, more="" if self.arguments.verbose else "--verbose")
         name_failures("still failing", standing)
@@ -122,31 +114,22 @@ class Watcher:
         earlier = self.stamps = {path: stamp(path) for path in self.stamps}  # before any is read
         selection, stamps = find.with_cases(self.request, self.arguments.case), {}
 
-        def stamped(paths: Iterable[str]) -> dict[str, Stamp]:
+        def stamped(paths: Iterable[str]) -> dict[str, object]:
             found = {path: earlier[path] if path in earlier else stamp(path) for path in paths}
             stamps.update(found)
             return found
 
         stamped(selection.consulted)
-        fingerprints = {}
+        fingerprints: dict[Key, Fingerprint] = {}
         for problem in selection.problems:
+            helpers = [*problem.checkers, problem.settings.interactor]
+            helpers += problem.timing.accepted if problem.timing else ()
+            used = [stamped(looked_at(problem, path)) for path in helpers if path]
+            rules = problem.settings, problem.languages, problem.timing, used
             for solution in problem.solutions:
-                sources = [
-                    solution,
-                    *problem.checkers,
-                    *filter(None, [problem.settings.interactor]),
-                ]
-                used = [path for each in sources for path in files_used(each, self.request.root)]
-                used += [path for each in sources for path in self.headers.get(each, ())]
-                shared = (problem.settings, problem.languages), stamped(used)
+                sources = stamped(looked_at(problem, solution))
                 for case in find.matching(problem.cases, self.arguments.case):
                     files = stamped([case.input, case.answer, *case.files.values()])
-                    fingerprints[solution, case.name] = Fingerprint(*shared, case, files)
+                    fingerprints[solution, case.name] = rules, sources, case, files
         self.stamps = stamps
         return selection, fingerprints
-
-    def follow_headers(self, result: Result, fingerprint: Fingerprint) -> None:
-        for program in result.task.programs:
-            for path in program.uses:
-                self.headers.setdefault(program.source, set()).add(path)
-                fingerprint.sources.setdefault(path, self.stamps.setdefault(path, stamp(path)))

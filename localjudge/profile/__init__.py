@@ -39,7 +39,7 @@ class Profile(NamedTuple):
         )
 
 
-def on_sizes(judge: Judge, problem: Problem, root: str) -> Profile:
+def on_sizes(judge: Judge, problem: Problem) -> Profile:
     if not problem.helpers.generator:
         advice = f"{to_write(problem, 'gen')}, and a second as the size"
         raise JudgeError(f"max_size needs a generator: {advice}")
@@ -58,13 +58,13 @@ def on_sizes(judge: Judge, problem: Problem, root: str) -> Profile:
         failing = search.sizes(passed=False)
         size = search.largest if search.largest in failing or not failing else failing[0]
         by_size = {size: search.typical(size) for size in sorted(search.results)}
-        lines = hot_lines(runner, by_size[size].task, root)
+        lines = hot_lines(runner, by_size[size].task)
         return Profile(by_size[size], lines, size, by_size, time, memory)
 
     return judge.call(measure)
 
 
-def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case], root: str) -> Profile:
+def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case]) -> Profile:
     if not cases:
         raise JudgeError(problem.fault)
     prepared = judge.prepare(problem)
@@ -79,5 +79,5 @@ def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case], root: str) -
     slowest = max(results, key=attrgetter("seconds"))
     if not slowest.run:
         return Profile(slowest)
-    lines = judge.call(hot_lines, slowest.task, root)
+    lines = judge.call(hot_lines, slowest.task)
     return Profile(slowest, lines, others=[each for each in results if each is not slowest])

@@ -12,7 +12,8 @@ from localjudge.judging.case import run_case
 from localjudge.model import Task
 from localjudge.paths import is_pypy
 from localjudge.programs.languages import literal
-from localjudge.programs.uses import files_used
+from localjudge.programs.source import identify
+from localjudge.programs.uses import Uses
 from localjudge.run.runner import Runner
 
 SAMPLER = os.path.join(os.path.dirname(__file__), "sampler.py")
@@ -28,7 +29,7 @@ class HotLine(NamedTuple):
     text: str
 
 
-def hot_lines(runner: Runner, task: Task, root: str) -> list[HotLine] | None:
+def hot_lines(runner: Runner, task: Task) -> list[HotLine] | None:
     """The list is empty if the solution ends too soon to be sampled."""
     if task.program.language.name != "python":
         return None
@@ -39,7 +40,7 @@ def hot_lines(runner: Runner, task: Task, root: str) -> list[HotLine] | None:
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
     own = {
         as_dumped(spelling): path
-        for path in files_used(task.solution, root)
+        for path in Uses(identify(task.problem, task.solution)).files
         for spelling in (path, os.path.realpath(path))
     }
     deadline, counts = time.monotonic() + task.problem.limits.seconds, Counter[tuple[str, int]]()

@@ -93,7 +93,8 @@ def examine_tools(language: Language) -> tuple[str, str]:
         from subprocess import STDOUT, SubprocessError, check_output
 
         try:
-            identity.append(check_output(language.version, stderr=STDOUT, timeout=60))
+            command = filled(language.version, {"python": (sys.executable,)})
+            identity.append(check_output(command, stderr=STDOUT, timeout=60))
         except (OSError, SubprocessError):
             return "", f"needs {language.version[0]}, which is not installed or does not run"
     return repr(identity), ""

@@ -1,4 +1,10 @@
-"""Compile one program, or find it compiled."""
+"""Compile one program, or find it compiled.
+
+A cached build is used only if a new one would be the same. Its key holds the command, the
+compiler, the environment, and each file of the user's that the program may read or that it would
+read if it appeared. Its record holds the other files that the compiler listed, which are the
+system's. A build of which that much is not known is not kept.
+"""
 
 import os
 import re
@@ -11,15 +17,19 @@ from contextlib import suppress
 from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.model import Command, Job, Limits, Program, Verdict
-from localjudge.paths import below, shown
+from localjudge.paths import all_files, below, origin, shown
 from localjudge.programs import cache
 from localjudge.programs.languages import filled
 from localjudge.programs.source import SCRIPTS, Source, java_classes
+from localjudge.programs.uses import Uses
 from localjudge.run.runner import FULL_DISK_BYTES, Runner
 
 MEMORY_MB, OUTPUT_MB, STACK_MB = 4096, 64, 64
 MESSAGE_LINES = 12
-COMPILER_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GOFLAGS")
+COMPILER_VARIABLE = re.compile(
+    r"C?PATH|\w+_INCLUDE_PATH|(LIBRARY|COMPILER|CLASS)_?PATH|SDKROOT|SOURCE_DATE_EPOCH"
+    r"|(GCC|CCC|CCACHE|LD|RUST|_?JAVA|JDK)\w*"
+)
 one_header_at_a_time = threading.Lock()
 
 
@@ -32,20 +42,22 @@ class Build:
         self.source, self.language, self.places = source, source.language, places
         if "_class}" in repr(self.language):
             self.places.update(java_classes(source))
-        self.base = source.path if os.path.isdir(source.path) else os.path.dirname(source.path)
-        variables = [os.environ.get(name) for name in COMPILER_VARIABLES]
+        self.started, self.wrapper = time.time(), wrapper_words(self.language.build[0])
+        self.uses = Uses(source, self.wrapper)
+        named = {*re.findall(r"\$\{?(\w+)", " ".join(self.wrapper))}
+        variables = sorted(self.uses.variables.items())
+        variables = [v for v in variables if v[0] in named or COMPILER_VARIABLE.fullmatch(v[0])]
         self.recipe = self.language.build, self.language.flags, compiler, variables
-        self.key = self.current_key()
+        self.key = self.key_for(self.uses)
 
-    def current_key(self) -> str:
-        path = self.source.path
-        names = sorted(cache.sizes(path)) if os.path.isdir(path) else [""]
-        contents = [(name, cache.digest(path + name)) for name in names]
-        return cache.key_of(self.recipe, self.language.copy_as, os.path.basename(path), contents)
+    def key_for(self, uses: Uses) -> str:
+        files = [(origin(path), cache.digest(path)) for path in sorted(uses.looked_at)]
+        present = [each for each in files if each[1]]
+        return cache.key_of(self.recipe, self.language.copy_as, origin(self.source.path), present)
 
     def places_in(self, folder: str) -> dict[str, Command]:
         binary = os.path.join(folder, "main.exe" if sys.platform == "win32" else "main")
-        uses = os.path.join(folder, "uses")
+        uses = os.path.join(folder, "main.d")
         return {**self.places, "folder": (folder,), "binary": (binary,), "uses": (uses,)}
 
     def program(self, entry: cache.Entry) -> Program:
@@ -53,73 +65,105 @@ class Build:
         return Program(self.source.path, self.language, command, entry.uses)
 
     def from_cache(self) -> Program | None:
-        entry = cache.fetch(self.key, self.base)
+        entry = cache.fetch(self.key, self.uses.variables)
         return entry and self.program(entry)
 
     def run(self, runner: Runner) -> Program:
-        started = time.time()
-        make = self.scripts if self.language is SCRIPTS else self.compile
         try:
-            with cache.building(self.key) as folder:
-                uses = make(runner, folder)
-                # What was edited meanwhile may or may not be in this build, so it is not kept.
-                if self.key == self.current_key() and all(is_older(path, started) for path in uses):
-                    cache.publish(self.key, folder, self.base, uses)
+            if os.pathsep in cache.home() and "-cp" in self.language.run:
+                raise JudgeError(f"Java takes no '{os.pathsep}' in {cache.home()}; {cache.MOVE}")
+            make = self.run_scripts if self.language is SCRIPTS else self.compile
+            return self.program(make(runner, cache.build_folder(self.key)))
         except Failed as error:
             return Program(self.source.path, self.language, fault=(Verdict.CE, str(error)))
-        return self.program(cache.Entry(folder, uses))
+        except (JudgeError, OSError) as error:
+            reason = f"{shown(self.source.path)} could not be built: {error}"
+            return Program(self.source.path, self.language, fault=(Verdict.JE, reason))
 
-    def compile(self, runner: Runner, folder: str) -> tuple[str, ...]:
-        """Return the user's other files that went in."""
+    def compile(self, runner: Runner, folder: str) -> cache.Entry:
         places, copy = self.places_in(folder), ""
         if self.language.copy_as and not os.path.isdir(self.source.path):
             copy = os.path.join(folder, *filled((self.language.copy_as,), places))
             shutil.copyfile(self.source.path, copy)
             places.update(source=(copy,), sources=(copy,))
-        header = self.precompiled_header(runner)
-        if header:
+        if header := self.precompiled_header(runner):
             places["flags"] = ("-I", header.folder, *places["flags"])
         self.call(runner, filled(self.language.build, places), copy=copy)
-        uses = [*listed_in(places["uses"][0]), *(header.uses if header else ())]
-        own = (*self.source.files, copy)
-        return tuple(path for path in uses if path not in own and below(path, cache.home()) is None)
+        if self.language.run[0] == "{binary}" and not os.access(places["binary"][0], os.X_OK):
+            raise Failed("the build made no program that can be run")
+        listed, variables = listed_in(places["uses"][0])
+        read = None if listed is None else [*listed, *(header.uses if header else ())]
+        entry = cache.Entry(folder, self.own_files(read))
+        # Java is known from its text alone, as javac reads only the classes that are named.
+        is_known = self.uses.is_traceable and (
+            read is not None or self.language.build[0] == "javac"
+        )
+        if is_known and self.key == self.key_for(Uses(self.source, self.wrapper)):
+            self.publish(self.key, entry, read or [], variables, self.uses.files)
+        return entry
 
-    def scripts(self, runner: Runner, folder: str) -> tuple[str, ...]:
+    def own_files(self, read: list[str] | None) -> tuple[str, ...]:
+        """Those of the user's that went in, besides the program itself."""
+        found = self.uses.files
+        if read is not None and self.source.is_c:
+            tops = [os.path.dirname(found[0]), *self.uses.search.quoted, *self.uses.search.folders]
+            ours = (p for p in read if p in found or any(below(p, top) for top in tops))
+            found = [*ours, *self.uses.in_command]
+        elif read is not None:
+            found = [*read, *self.uses.in_command]
+        others = (os.path.normpath(path) for path in found if path not in self.source.files)
+        return tuple(path for path in dict.fromkeys(others) if not below(path, cache.home()))
+
+    def publish(
+        self, key: str, entry: cache.Entry, read: list[str], names: list[str], keyed: list[str]
+    ) -> None:
+        """`keyed` is the files that the key holds, and `names` the variables that were read."""
+        others = {path for path in read if path not in keyed and not below(path, cache.home())}
+        # A header of the user's would win over the system's one of that name, if it appeared.
+        tails = {os.path.join(*path.split(os.sep)[-n:]) for path in others for n in (1, 2)}
+        rivals = {os.path.join(top, tail) for top in self.uses.search.folders for tail in tails}
+        # What was edited meanwhile may or may not be in this build, so then it is not kept.
+        if not any(has_changed(path, self.started) for path in (*others, *keyed)):
+            cache.publish(
+                key, entry, others | rivals, {n: self.uses.variables.get(n) for n in names}
+            )
+
+    def run_scripts(self, runner: Runner, folder: str) -> cache.Entry:
         """A Kattis folder: its build script runs in a copy, and its run script is the program."""
         shutil.copytree(self.source.path, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
-        for top, _, names in os.walk(folder):  # a zip or a read-only original loses the modes
-            for path in (top, *(os.path.join(top, name) for name in names)):
-                os.chmod(path, 0o700)
+        for path in [top for top, _, _ in os.walk(folder)] + all_files(folder):
+            os.chmod(path, 0o700)  # a zip or a read-only original loses the modes
         if os.path.exists(os.path.join(folder, "build")):
             self.call(runner, (os.path.join(folder, "build"),), folder)
         if not os.path.isfile(os.path.join(folder, "run")):
             raise Failed("its build script made no file named run")
         os.chmod(os.path.join(folder, "run"), 0o700)
-        return ()
+        return cache.Entry(folder, ())
 
     def precompiled_header(self, runner: Runner) -> cache.Entry | None:
         """A folder in which GCC finds the header ready made, if the source can use that."""
         name = self.language.precompile
-        if not name or not includes_first(self.source.files[0], name):
+        is_listed = "{uses}" in " ".join(self.language.build)
+        if not (name and is_listed and includes_first(self.source.files[0], name)):
             return None
-        key = cache.key_of(self.recipe, name)
+        key = cache.key_of(self.recipe, name, [*map(cache.digest, self.uses.in_command)])
         with one_header_at_a_time, suppress(Failed):  # the real build will say why, if it matters
-            return cache.fetch(key, cache.home()) or self.precompile(runner, key, name)
+            return cache.fetch(key, self.uses.variables) or self.precompile(runner, key, name)
         return None
 
     def precompile(self, runner: Runner, key: str, name: str) -> cache.Entry:
-        with cache.building(key) as folder:
-            # Where GCC cannot use the precompiled header, it reads this stub, and so the real one.
-            stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
-            os.makedirs(os.path.dirname(stub), exist_ok=True)
-            casefile.write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n".encode())
-            casefile.write(seed, f"#include <{name}>\n".encode())
-            places = {**self.places_in(folder), "binary": (stub + ".gch",)}
-            places.update(source=(seed,), sources=(seed,))
-            self.call(runner, (*filled(self.language.build, places), "-c"))
-            uses = [path for path in listed_in(places["uses"][0]) if path != seed]
-            cache.publish(key, folder, cache.home(), uses)
-        return cache.Entry(folder, tuple(uses))
+        folder = cache.build_folder(key)
+        # Where GCC cannot use the precompiled header, it reads this stub, and so the real one.
+        stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
+        os.makedirs(os.path.dirname(stub), exist_ok=True)
+        casefile.write(stub, f"#pragma GCC system_header\n#include_next <{name}>\n".encode())
+        casefile.write(seed, f"#include <{name}>\n".encode())
+        places = {**self.places_in(folder), "binary": (stub + ".gch",)}
+        places.update(source=(seed,), sources=(seed,))
+        self.call(runner, (*filled(self.language.build, places), "-c"))
+        read = listed_in(places["uses"][0])[0] or []
+        self.publish(key, entry := cache.Entry(folder, tuple(read)), read, [], [])
+        return entry
 
     def call(self, runner: Runner, command: Command, folder: str = "", copy: str = "") -> None:
         limits = Limits(self.language.build_seconds, MEMORY_MB, OUTPUT_MB, STACK_MB)
@@ -146,16 +190,34 @@ def includes_first(path: str, header: str) -> bool:
     return bool(found) and not re.search(rb"(?m)^\s*#\s*pragma\s+GCC\s+target", above)
 
 
-def listed_in(rules: str) -> list[str]:
-    """The prerequisites of the first rule in a Makefile, as gcc and rustc write one."""
-    if not os.path.exists(rules):
+def wrapper_words(compiler: str) -> list[str]:
+    """A compiler that is a script may add options, and read variables."""
+    path = shutil.which(compiler)
+    if not path or casefile.read(path, 2) != b"#!":
         return []
-    rule = os.fsdecode(casefile.read_clean(rules)).replace("\\\n", " ").split("\n")[0]
-    words = re.findall(r"(?:\\ |[^ ])+", rule.partition(": ")[2])
-    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
+    text = os.path.expandvars(os.fsdecode(casefile.read(path)))
+    named = re.findall(r"\$\{?\w+", os.fsdecode(casefile.read(path)))
+    options = re.findall(
+        r"""(?<!\S)-(?:I|i[a-z]+) *[^\s"']+|[^\s"']+\.c\w*\b""", text.replace('"', "")
+    )
+    return [*" ".join(options).split(), *named]
 
 
-def is_older(path: str, moment: float) -> bool:
+def listed_in(rules: str) -> tuple[list[str] | None, list[str]]:
+    """The files and the variables that were read, from a Makefile as gcc and rustc write one."""
+    if not os.path.exists(rules):
+        return None, []
+    text = os.fsdecode(casefile.read_clean(rules))
+    words = re.findall(
+        r"(?:\\ |[^ ])+", text.replace("\\\n", " ").split("\n")[0].partition(": ")[2]
+    )
+    files = [re.sub(r"\\([ #:])", r"\1", word).replace("$$", "$") for word in words]
+    return files, re.findall(r"(?m)^# env-dep:([^=\n]+)", text)
+
+
+def has_changed(path: str, since: float) -> bool:
+    """A file that is moved into place keeps its mtime, but not its ctime."""
     with suppress(OSError):
-        return not moment <= os.path.getmtime(path) <= time.time()
-    return False
+        stat = os.stat(path)
+        return any(since <= moment <= time.time() for moment in (stat.st_mtime, stat.st_ctime))
+    return True

@@ -4,6 +4,7 @@ Each build gets a new folder, which nothing refers to until a record is renamed 
 its last step. So a build that is cut short, or that races another, leaves no broken entry.
 """
 
+import atexit
 import hashlib
 import json
 import os
@@ -11,17 +12,19 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from localjudge import casefile
 from localjudge.errors import JudgeError
-from localjudge.paths import all_files, below, entries
+from localjudge.paths import all_files, entries
 
 LIMIT_BYTES = 1 << 30
 IN_USE_SECONDS = 600  # another judge may be running what was used so lately
+MOVE = "XDG_CACHE_HOME moves the cache"
 STARTED = time.time()
+unpublished: set[str] = set()
 
 
 class Entry(NamedTuple):
@@ -41,7 +44,7 @@ def digest(path: str) -> str | None:
     try:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
+    except (OSError, ValueError):
         return None
 
 
@@ -53,18 +56,24 @@ def sizes(folder: str) -> dict[str, int]:
     return {path.removeprefix(folder): os.lstat(path).st_size for path in all_files(folder)}
 
 
-def fetch(key: str, base: str) -> Entry | None:
-    """`base` is the source's folder: a build is good for any copy with the same neighbours."""
+def stamp(path: str) -> list[int] | None:
+    """What changes when a file does, whatever its mtime is set to."""
+    try:
+        stat = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return [stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino]
+
+
+def fetch(key: str, variables: Mapping[str, str]) -> Entry | None:
     with suppress(OSError, ValueError, KeyError, TypeError):
         record = json.loads(casefile.read(os.path.join(home(), f"{key}.json")))
         folder = os.path.join(home(), record["folder"])
-        uses = {os.path.join(base, name): known for name, known in record["uses"].items()}
-        if os.path.isdir(folder) and all(digest(path) == known for path, known in uses.items()):
-            found = sizes(folder)
-            if all(found.get(name) == size for name, size in record["sizes"].items()):
-                with suppress(OSError):
-                    os.utime(folder)
-                return Entry(folder, tuple(path for path, known in uses.items() if known))
+        checks = (stamp, "stamps"), (variables.get, "variables"), (sizes(folder).get, "sizes")
+        if all(now(name) == then for now, part in checks for name, then in record[part].items()):
+            with suppress(OSError):
+                os.utime(folder)
+            return Entry(folder, tuple(record["uses"]))
     return None
 
 
@@ -73,32 +82,31 @@ def new_folder(key: str) -> str:
         os.makedirs(home(), exist_ok=True)
         return tempfile.mkdtemp(prefix=f"{key}-", dir=home())
     except OSError as error:
-        cause = f"{error.strerror}; XDG_CACHE_HOME moves it"
-        raise JudgeError(f"cannot write to the cache in {home()}: {cause}") from None
+        raise JudgeError(f"cannot write to {home()}: {error.strerror}; {MOVE}") from None
 
 
-@contextmanager
-def building(key: str) -> Iterator[str]:
-    """A new folder, which is removed if the build fails or is cut short."""
-    folder = new_folder(key)
-    try:
-        yield folder
-    except BaseException:
+def build_folder(key: str) -> str:
+    """A new folder, which is removed when the judge ends, unless it is published."""
+    unpublished.add(folder := new_folder(key))
+    return folder
+
+
+@atexit.register
+def remove_unpublished() -> None:
+    for folder in unpublished:
         shutil.rmtree(folder, ignore_errors=True)
-        raise
 
 
-def publish(key: str, folder: str, base: str, uses: Iterable[str]) -> None:
-    names = [below(path, base) or path for path in uses]
-    # A header from elsewhere would lose to one of its name that appeared beside the source.
-    names += [os.path.basename(name) for name in names]
-    record = {
-        "folder": os.path.basename(folder),
-        "uses": {name: digest(os.path.join(base, name)) for name in names},
-        "sizes": sizes(folder),
-    }
+def publish(
+    key: str, entry: Entry, files: Iterable[str], variables: Mapping[str, str | None]
+) -> None:
+    """The entry is good for as long as these files and variables stay as they are."""
+    folder, stamps = entry.folder, {path: stamp(path) for path in files}
+    record = {"folder": os.path.basename(folder), "uses": entry.uses, "sizes": sizes(folder)}
+    record |= {"stamps": stamps, "variables": dict(variables)}
     draft = casefile.write(os.path.join(folder, "record"), json.dumps(record).encode())
     os.replace(draft, os.path.join(home(), f"{key}.json"))
+    unpublished.discard(folder)
 
 
 def trim() -> None:

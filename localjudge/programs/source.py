@@ -11,6 +11,7 @@ from localjudge.model import Command, Language, Problem
 from localjudge.paths import listing, shown, stem, suffix
 from localjudge.programs.languages import EXECUTABLE, OTHER_SOURCES, by_suffix
 
+C_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C")
 SCRIPTS = Language("scripts", run=("{folder}/run",), build=("{folder}/build",))
 JAVA_NOISE = r'(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\''
 JAVA_LANDMARK = (
@@ -24,6 +25,11 @@ class Source(NamedTuple):
     files: tuple[str, ...]  # the main one first
     entry_point: str = ""
     fault: str = ""  # why it cannot be run, in words that follow its path
+
+    @property
+    def is_c(self) -> bool:
+        """C or C++, under whatever name the table has it."""
+        return self.language.name in ("c", "cpp") or suffix(self.path) in C_SUFFIXES
 
 
 def identify(problem: Problem, path: str, python: Command | None = None) -> Source:
@@ -68,13 +74,16 @@ def is_script(path: str) -> bool:
     return casefile.read(path, 2) == b"#!" and os.access(path, os.X_OK)
 
 
+def java_code(path: str) -> str:
+    return re.sub(JAVA_NOISE, " ", casefile.read(path).decode(errors="replace"))
+
+
 def java_classes(source: Source) -> dict[str, Command]:
     """The public class, which must name its file, and the class that has main()."""
     public: list[str] = []
     mains: list[str] = []
     for path in source.files:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            code = re.sub(JAVA_NOISE, " ", file.read())
+        code = java_code(path)
         package = "".join(f"{name}." for name in re.findall(r"\bpackage\s+([\w.]+)", code)[:1])
         inside: list[str] = []
         name, is_public = "", False

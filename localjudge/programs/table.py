@@ -7,13 +7,13 @@ BUILT_IN: dict[str, dict[str, object]] = {
     "c": {
         "suffixes": [".c"],
         "flags": "-std=gnu17 -O2",
-        "build": "gcc -DONLINE_JUDGE {flags} -MMD -MF {uses} -o {binary} {sources} -lm",
+        "build": "gcc -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources} -lm",
         "run": "{binary}",
     },
     "cpp": {
         "suffixes": [".cpp", ".cc", ".cxx", ".c++", ".C"],
         "flags": "-std=gnu++20 -O2",
-        "build": "g++ -DONLINE_JUDGE {flags} -MMD -MF {uses} -o {binary} {sources}",
+        "build": "g++ -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources}",
         "run": "{binary}",
         "precompile": "bits/stdc++.h",
     },
@@ -21,7 +21,7 @@ BUILT_IN: dict[str, dict[str, object]] = {
         "suffixes": [".rs"],
         "flags": "--edition=2021 -C opt-level=3",
         "build": "rustc --cfg ONLINE_JUDGE {flags} --crate-name main"
-        " --emit=link={binary},dep-info={uses} {source}",
+        " --emit=link,dep-info --out-dir {folder} {source}",  # this writes {binary} and {uses}
         "run": "{binary}",
         "version": "rustc --version",  # rustup changes the compiler without touching this file
     },

@@ -32,7 +32,8 @@ UNLIKE_A_SITE = {
     "FORCE_COLOR",  # Node would colour the numbers that it prints, and Python its tracebacks
     "PYTHON_COLORS",
 }
-SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "CPATH", "CPLUS_INCLUDE_PATH")
+SEARCH_PATHS = {"PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "CLASSPATH"}
+SEARCH_PATHS |= {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}
 encoded = methodcaller("encode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
 
 
@@ -213,6 +214,8 @@ def environment() -> dict[str, str]:
     """The user's variables, less what would make a program behave unlike on a site."""
     variables = {key: value for key, value in os.environ.items() if key not in UNLIKE_A_SITE}
     variables.setdefault("PYTHONUTF8", "1")  # cases are UTF-8, whatever the locale
+    # Python trusts a .pyc whose source has kept its size and its second, so an edit could be lost.
+    variables["PYTHONDONTWRITEBYTECODE"] = "1"
     for key in filter(variables.get, SEARCH_PATHS):  # programs run in another folder
         variables[key] = os.pathsep.join(map(os.path.abspath, variables[key].split(os.pathsep)))
     return variables

@@ -1,0 +1,98 @@
+"""Find the user's own modules that a Python script imports, as the interpreter would."""
+
+import ast
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from localjudge import casefile
+from localjudge.paths import ancestors, shown
+
+LOADERS = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module")
+
+
+class Module(NamedTuple):
+    path: str  # empty for a package with no __init__.py
+    folders: list[str]  # where its sub-modules are, if it is a package
+
+
+class Imports:
+    """`search` is the folders that come after the script's own."""
+
+    def __init__(self, script: str, search: Sequence[str]) -> None:
+        self.home = os.path.dirname(os.path.realpath(script))
+        self.search = [self.home, *search]
+        self.modules: dict[str, Module] = {}
+        self.looked_at: set[str] = set()
+        self.unknown: list[str] = []  # the imports that cannot be followed
+        self.unread = [(script, "")]
+        for path, package in self.unread:
+            for name in self.names_in(path, package):
+                self.find(name)
+
+    def find(self, name: str) -> Module | None:
+        if name in self.modules or name in sys.builtin_module_names:
+            return self.modules.get(name)
+        parent, _, last = name.rpartition(".")
+        outer, portions = parent and self.find(parent), []
+        for folder in outer.folders if outer else [] if parent else self.search:
+            base = os.path.join(folder, last)
+            init, file = os.path.join(base, "__init__.py"), f"{base}.py"
+            self.looked_at |= {init, file}
+            for path, folders, package in (init, [base], name), (file, [], parent):
+                if os.path.isfile(path):
+                    self.unread.append((path, package))
+                    return self.modules.setdefault(name, Module(path, folders))
+            if os.path.isdir(base) and name not in sys.stdlib_module_names:
+                portions.append(base)
+        return self.modules.setdefault(name, Module("", portions)) if portions else None
+
+    def names_in(self, path: str, package: str) -> Iterator[str]:
+        """Each dotted name that may be a module."""
+        nodes = [node for tree in trees_of(path) for node in ast.walk(tree)]
+        if b"sys.path" in casefile.read(path):  # then any text may name a folder that it adds
+            tops = ancestors(os.path.dirname(path))[:4]
+            added = (os.path.join(top, text) for top in tops for text in ["", *texts_in(nodes)])
+            self.search += [*map(os.path.normpath, filter(os.path.isdir, added))]
+            self.search = [*dict.fromkeys(self.search)]
+        for node in nodes:
+            match node:
+                case ast.Import(aliases):
+                    yield from (alias.name for alias in aliases)
+                case ast.ImportFrom(module, aliases, level):
+                    above = package.rsplit(".", level - 1)[0] if level else ""
+                    base = ".".join(filter(None, [above, module]))
+                    yield from (f"{base}.{alias.name}" for alias in aliases if base)
+                case ast.Assign([ast.Name("__all__")], value) if package:
+                    yield from (f"{package}.{text}" for text in texts_in([*ast.walk(value)]))
+                case ast.Call(ast.Name(loader) | ast.Attribute(_, loader), [first, *_]):
+                    if (
+                        loader in LOADERS[:2]
+                        and (names := texts_in([first]))
+                        and names[0][0] != "."
+                    ):
+                        yield names[0]
+                    elif loader in LOADERS:
+                        self.unknown.append(f"{shown(path)}:{node.lineno} calls {loader}()")
+
+
+def trees_of(path: str) -> Iterator[ast.AST]:
+    """A file that our Python cannot parse still has its lines of imports."""
+    source = casefile.read(path)
+    for parts in [source], re.findall(rb"(?m)^[ \t]*((?:from|import) [^\r\n]*)", source):
+        for part in parts:
+            with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+                with warnings.catch_warnings(action="ignore"):
+                    tree = ast.parse(part)
+                yield tree
+                if part is source:
+                    return
+
+
+def texts_in(nodes: Sequence[ast.AST]) -> list[str]:
+    values = (node.value for node in nodes if isinstance(node, ast.Constant))
+    return [value for value in values if isinstance(value, str) and 0 < len(value) < 200]
