@@ -11,8 +11,13 @@ from localjudge.settings import Settings
 
 Command = tuple[str, ...]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
-# Python, Java and Rust print these when a thread dies, and may still exit with status 0.
-THREAD_CRASHES = ("Exception in thread", "Exception ignored in thread", "panicked at")
+# Python, Java and Rust print these when a thread or a worker dies, and may still exit with 0.
+THREAD_CRASHES: tuple[str, ...] = (
+    "Exception in thread",
+    "Exception ignored in thread",
+    "panicked at",
+)
+THREAD_CRASHES += ("Process Process-",)
 RESERVED_COMMANDS = ("stress", "verify", "new", "listen")
 # A problem could have one of these names before it was a command's, and still may.
 SHARED_COMMANDS = ("run", "profile")
@@ -177,7 +182,8 @@ class Case(NamedTuple):
     # Only a package sets the next three.
     rules: Mapping[str, Any] = NOTHING  # settings for this case alone
     files: Mapping[str, str] = NOTHING  # for the solution's working folder
-    arguments: Mapping[str, Command] = NOTHING  # for "solution", "checker", or a validator's path
+    # For the "solution", a Kattis "checker", a "testlib" checker, or a validator by its path.
+    arguments: Mapping[str, Command] = NOTHING
     lacks_answer: bool = False  # whether that is its fault
 
 
@@ -188,6 +194,11 @@ class Expectation(NamedTuple):
     permitted: frozenset[Verdict] = FAILURES | {Verdict.AC}  # and every case one of these
     cases: str = ".*"  # a pattern for the names of the cases that this is about
     excuse: str = ""  # if set, why a miss proves nothing
+    sets_time_limit: bool | None = None  # None leaves that to whether TLE is permitted
+
+
+def must_pass(rules: Iterable[Expectation]) -> bool:
+    return any(rule.permitted == {Verdict.AC} and rule.cases == ".*" for rule in rules)
 
 
 class Omission(NamedTuple):
@@ -212,7 +223,7 @@ class HelperPaths(NamedTuple):
 class Timing(NamedTuple):
     """How a package that gives no time limit derives one."""
 
-    accepted: tuple[str, ...]
+    accepted: tuple[str, ...]  # the submissions that may count
     multiplier: float
     step: float
 
@@ -332,6 +343,8 @@ class Result(NamedTuple):
     run: Run | None = None
     difference: Difference | None = None
     transcript: tuple[Message, ...] = ()  # the end of a dialogue
+    cannot_start: bool = False  # whether that is the reason for its JE
+    doubt: str = ""  # why its AC proves less than it seems to
 
     @property
     def speeches(self) -> tuple[Message, ...]:

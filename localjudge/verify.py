@@ -1,16 +1,15 @@
 """Check one problem's inputs, answers and programs against each other."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from localjudge.errors import JudgeError
 from localjudge.find.folder import to_write
 from localjudge.judging import PreparedProblem
-from localjudge.judging.case import case_files, judge_case
+from localjudge.judging.case import case_files, judge_case, with_crashes_named
 from localjudge.judging.helpers import unusable
-from localjudge.model import ACCEPTED, FAILURES, Case, Problem, Program, Result, Task, Verdict
+from localjudge.model import FAILURES, Case, Problem, Program, Result, Task, Verdict, must_pass
 from localjudge.paths import shown
 from localjudge.programs.languages import EXECUTABLE
 from localjudge.run.runner import Runner
@@ -47,20 +46,19 @@ class Verifier:
         solutions = Check(f"write solutions/{problem.name}.py")
         caught = Check(f"put plausible mistakes in {shown(problem.folder)}/wrong/")
         for path, rules in problem.expected.items():
-            self.hold_to_its_rules(path, solutions if rules[:1] == ACCEPTED else caught)
+            self.hold_to_its_rules(path, solutions if must_pass(rules) else caught)
         row = {"inputs": self.inputs(), "answers": self.answers(), "solutions": solutions}
         return row | {"wrong caught": caught, "submittable": self.submittable()}
 
-    def noted(self, results: Iterator[Result]) -> Iterator[Result]:
-        for result in results:
-            self.could_not_judge |= result.verdict == Verdict.JE
-            yield result
+    def is_foreign(self, path: str) -> bool:
+        """A package may hold programs that cannot run here; a repository's own must run."""
+        return self.problem.is_package and path not in self.problem.solutions
 
     def is_usable(self, program: Program, check: Check) -> bool:
-        """A package may hold languages that nobody here has; a repository's own must run."""
         verdict, reason = program.fault or (None, "")
-        is_foreign = self.problem.is_package and program.source not in self.problem.solutions
-        if verdict == Verdict.JE and (is_foreign or program.language is EXECUTABLE):
+        if verdict == Verdict.JE and (
+            self.is_foreign(program.source) or program.language is EXECUTABLE
+        ):
             check.not_checked.append(reason)
             return False
         return True
@@ -101,7 +99,8 @@ class Verifier:
         roomy, cases = for_a_helper(problem), [c for c in problem.cases if c.answer or c.fault]
         tasks = (Task(roomy, brute, case, checkers) for case in cases)
         results = self.prepared.pool.map(partial(judge_case, explain=False), tasks)
-        for result in map(with_crashes_named, self.noted(results)):
+        for result in map(with_crashes_named, results):
+            self.could_not_judge |= result.verdict == Verdict.JE
             if result.verdict in (Verdict.TLE, Verdict.MLE):
                 what = f"{result.task.case.name} is too much for {shown(brute.source)}"
                 check.not_checked.append(f"{what}: {result.message}")
@@ -119,8 +118,11 @@ class Verifier:
         self.prepared.progress(shown(path))
         unmet = {rule: set[str]() for rule in rules if rule.required}  # with the verdicts so far
         any_verdict_will_do = all(rule.permitted >= FAILURES | {Verdict.AC} for rule in rules)
-        for result in self.noted(self.prepared.judge(path, cases, explain=False)):
-            result = result if rules[:1] == ACCEPTED else with_crashes_named(result)
+        for result in self.prepared.judge(path, cases, explain=False):
+            if result.cannot_start and self.is_foreign(path):
+                return check.not_checked.append(result.message)
+            self.could_not_judge |= result.verdict == Verdict.JE
+            result = result if must_pass(rules) else with_crashes_named(result)
             for rule in (rule for rule in rules if re.fullmatch(rule.cases, result.task.case.name)):
                 if result.verdict not in rule.permitted:
                     return check.add(fault_in(result))
@@ -154,14 +156,6 @@ def for_a_helper(problem: Problem) -> Problem:
     seconds, memory, output, _ = problem.helper_limits
     roomy = problem.having(time_limit=seconds, memory_limit=memory, output_limit=output)
     return roomy.having(stack_limit=None, input_file="", output_file="")
-
-
-def with_crashes_named(result: Result) -> Result:
-    """A site sees only the missing output of a thread that died, but we want the cause."""
-    is_hidden = result.run and result.run.thread_crashed and result.run.status == 0
-    if is_hidden and result.verdict in (Verdict.AC, Verdict.WA):
-        return result._replace(verdict=Verdict.RE, message="one of its threads crashed")
-    return result
 
 
 def fault_in(result: Result) -> str:

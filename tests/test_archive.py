@@ -153,3 +153,18 @@ def test_a_bad_key_names_the_file_that_it_is_in(archive):
         in archive.error("cf/1/a")
     )
     assert archive.verdicts("timus/9") == ["AC"]
+
+
+def test_whatever_looks_like_a_solution_a_case_or_settings_is_named(archive):
+    named = [
+        *("solutions/add_b.CPP", "solutions/add_c.PY", "solutions/cf/1/a.py.txt", "solutions/x.in"),
+        *("testdata/add/2.in.txt", "testdata/add/deep/3.IN.TXT", "testdata/add/input7.txt"),
+        *("testdata/add/Problem.toml", "testdata/add/problem.toml.txt", "testdata/cf/problem.toml"),
+        *("testdata/add/deep/problem.toml", "testdata/languages.toml", "defaults.toml"),
+        *("testdata/add/checker.cpp", "testdata/add/Brute.py", "testdata/cf/9.IN"),
+    ]
+    quiet = ["testdata/add/notes.txt", "testdata/add/statement.pdf", "solutions/add.txt"]
+    archive.tree(".", dict.fromkeys([*named, *quiet, "testdata/add/Wrong/W.PY"], ""))
+    report = archive.judge("--verbose").stdout
+    assert [path for path in named + quiet if f" {path} " in report] == named
+    assert "W.PY" in archive.judge("verify", "add").stdout

@@ -95,6 +95,7 @@ def test_what_an_interactor_only_writes_down_is_still_judged(repo):
     scribe = ASK + "open(sys.argv[2], 'w').write(reply)"
     assert verdict_of(repo, scribe, ADD)["verdict"] == "AC"
     assert verdict_of(repo, scribe, "print(4)")["verdict"] == "WA"
+    assert verdict_of(repo, scribe, "pass")["verdict"] == "WA"
     repo.write("check.py", "import sys; sys.exit(open(sys.argv[2]).read() != '4\\n')")
     assert verdict_of(repo, scribe, "print(4)", "--checker", "check.py")["verdict"] == "AC"
 
@@ -109,6 +110,24 @@ def test_kattiss_style(repo, solution, verdict):
     )
     result = verdict_of(repo, ASK + ruling, solution, "--checker-style", "kattis")
     assert (result["verdict"], result["message"] == "why") == (verdict, verdict == "WA")
+
+
+def test_what_an_interactor_wrote_and_nothing_judged_is_said_to_be_so(repo):
+    scribe = ASK + "open(sys.argv[2], 'w').write(reply)"
+    files = {"problem.toml": "interactor = 'i.py'", "i.py": scribe, "gen.py": "print(id(9))"}
+    repo.tree("testdata/add", {**files, "one.out": ""})
+    repo.solution("print(4)")
+    assert "held to nothing" in repo.report()[1]["notes"][0]
+    assert "held to nothing" in repo.error("stress")
+    repo.write("testdata/add/brute.py", "")
+    assert stress(repo, "--cases", "1")["failure"]["verdict"] == "WA"
+
+
+def test_a_solution_that_asks_without_end_is_shown_doing_so(repo):
+    repo.write("talk.py", "import time\nwhile input(): time.sleep(0.01); print('no', flush=True)")
+    repo.solution("while True: print('?', flush=True); input()")
+    report = flat(repo.judge("--interactor", "talk.py", "--time-limit", "0.2").stdout)
+    assert re.search(r"had written \d+ lines.*the dialogue ends:.*solution: \?", report)
 
 
 @needs("node")

@@ -318,3 +318,9 @@ def test_an_old_python_gets_one_line():
     done = subprocess.run(["pypy3", JUDGE[1]], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "Python 3.11" in done.stderr
+
+
+def test_outside_a_repository_it_says_whose_solutions_it_judges(repo):
+    done = repo.judge("--case", "double_down", cwd=repo.scratch)
+    assert (done.returncode, str(ROOT) in done.stdout.splitlines()[0]) == (0, True)
+    assert repo.judge(".", cwd=repo.scratch).returncode == 2

@@ -291,3 +291,36 @@ def test_every_helper_may_be_compiled(repo):
     Path(folder / "brute.c").write_text("not a program")
     assert "brute.c cannot be used" in repo.error("stress")
     assert repo.judge("verify").returncode == 2
+
+
+@needs("go")
+def test_one_programs_trouble_stops_no_other(repo):
+    repo.write("solutions/add_a.go", "package a\nfunc main() {}")
+    (repo.root / "solutions/add_b.py").symlink_to("nowhere")
+    repo.solution("import os; os.kill(os.getppid(), 9)", "add_c")
+    repo.solution(ADD, "add_d")
+    repo.write("solutions/add_e.x", "")
+    repo.write("languages.toml", '[x]\nsuffixes = [".x"]\nbuild = "true"\nrun = "{binary}"')
+    assert repo.verdicts("--jobs", "1") == ["CE", "JE", "JE", "AC", "CE"]
+    repo.tree("testdata/add", {"gen.py": "import sys; print(sys.argv[1])", "brute.py": ADD})
+    done = repo.judge("stress", "add_b", "add_d", "--cases", "2")
+    assert (done.returncode, "AC  solutions/add_d.py" in done.stdout) == (2, True)
+
+
+@needs("javac")
+def test_a_large_array_and_a_method_that_is_only_named_main(repo):
+    repo.write(
+        "solutions/add.java",
+        "class Solver { void main(int n) { System.out.println(n); } void main() {} }\n"
+        "class Sum { public static void main(String... words) {\n"
+        "    new Solver().main((new int[11500000])[0] + 3); } }",
+    )
+    assert repo.verdicts("--time-limit", "5") == ["AC"]
+
+
+def test_a_java_file_with_no_class_is_its_own_main_class(repo):
+    run = 'build = "true"\nrun = "echo {public_class} {main_class}"'
+    repo.write("languages.toml", f"[java]\n{run}")
+    repo.write("solutions/add.java", "public record Pair(int a) {}\nvoid main() {}")
+    repo.case("add/one", "", "Main Main")
+    assert repo.verdicts() == ["AC"]

@@ -137,6 +137,7 @@ def test_a_member_that_points_outside_is_refused(repo, name):
             lambda data, at: data[: at + 24] + struct.pack("<I", 3 << 30) + data[at + 28 :],
             "the most is 2 GB",
         ),
+        (lambda data, at: data[: at + 10] + b"\x09" + data[at + 11 :], "Deflate64"),
         (lambda data, at: data.replace(b"2.in", b"1.in"), "two files named 1.in"),
     ],
 )
@@ -160,3 +161,17 @@ def test_a_zip_of_too_many_files_is_refused(repo):
         + data[end + 16 :]
     )
     assert "the most is 100,000" in repo.error("add", "--tests", archive)
+
+
+def test_a_library_checker_folder(repo):
+    files = {"in/a_00.in": "1 2", "out/a_00.out": "3", "gen/a_00.in": "1 2", "info.toml": ""}
+    status, report = repo.report("add", "--tests", repo.tree("t", files))
+    assert (status, len(report["results"]), report["not_judged"]) == (0, 1, [])
+    assert "info.toml is not read" in report["notes"][0]
+
+
+def test_the_settings_in_a_downloaded_zip_apply(repo):
+    members = {"x/1.in": "1 2", "x/1.out": "3", "x/problem.toml": "memory_limit = 1"}
+    zipped(repo, members, "testdata/b/t.zip")
+    repo.solution(ADD, "b")
+    assert repo.verdicts("b") == ["MLE"]

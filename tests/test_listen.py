@@ -96,7 +96,7 @@ def test_short_names(url, name):
 def test_missing_limits_mean_the_defaults(repo, server):
     post(server, timeLimit=0, memoryLimit=None)
     settings = toml_of(repo, "timus1098")
-    assert (settings["time_limit"], settings["memory_limit"]) == (1, 64)
+    assert not settings.keys() & {"time_limit", "memory_limit"}  # they are left to defaults.toml
 
 
 def test_text_from_a_request_stays_text(repo, server):

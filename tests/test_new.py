@@ -81,3 +81,10 @@ def test_one_bad_argument_creates_nothing(repo, arguments, phrase):
     before = sorted(repo.root.rglob("*"))
     assert phrase in repo.error("new", *arguments)
     assert sorted(repo.root.rglob("*")) == before
+
+
+def test_new_sets_no_limit_that_would_outrank_a_later_defaults_toml(repo):
+    repo.judge("new", "sum")
+    repo.case("sum/sample", "1 2\n", "3\n")
+    repo.write("testdata/defaults.toml", "memory_limit = 1")
+    assert repo.result_of(ADD, "solutions/add.py", "--tests", "testdata/sum")["verdict"] == "MLE"

@@ -1,5 +1,6 @@
 """Small Kattis and Polygon packages."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -358,3 +359,81 @@ def test_a_description_that_makes_no_package_is_not_read_and_that_is_said(repo, 
     repo.solution(ADD)
     status, report = repo.report()
     assert (status, "not read" in report["notes"][0]) == (0, True)
+
+
+def test_a_package_further_down_is_honoured_or_else_named(repo):
+    polygon(repo, edit=("134217728", "1048576"))
+    repo.solution(ADD, "b")
+    shutil.copytree(repo.root / "p", repo.root / "testdata/b/download")
+    repo.write("testdata/b/README.txt", "")
+    archive = shutil.make_archive(repo.root / "b", "zip", repo.root / "testdata/b")
+    assert repo.verdicts("b") == repo.verdicts("b", "--tests", archive) == ["MLE"]
+    repo.case("b/mine", "1 2\n", "3\n")
+    assert "download/problem.xml is not read" in repo.judge("b").stdout
+
+
+def test_a_submission_that_cannot_start_is_not_checked(repo):
+    kattis(repo, "limits: {time_limit: 1}", **{"submissions/accepted/b.py3": ADD})
+    repo.write("p/submissions/accepted/a.exe", b"MZ\0").chmod(0o755)
+    status, report = verify(repo)
+    assert (status, "ok 1/1 +1?" in report, "a.exe" in report) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("config", "rules", "slowest"),
+    [
+        (CURRENT, "'*': {authors: x}", "wrong_answer/w.py on CPython"),
+        (CURRENT, "wrong_answer: {use_for_time_limit: false}", "accepted/a.py"),
+        (CURRENT, "rejected: {use_for_time_limit: lower}", "rejected/r.py"),
+        ("", "", "accepted/a.py"),
+    ],
+)
+def test_which_submissions_set_a_derived_limit(repo, config, rules, slowest):
+    nap = "import time; time.sleep({}); print(0)".format
+    files = {"accepted/a.py": ADD, "wrong_answer/w.py": nap(0.15), "rejected/r.py": nap(0.3)}
+    kattis(repo, config)
+    repo.tree("p/submissions", {**files, "submissions.yaml": rules})
+    status, report = verify(repo)
+    assert (status, f"(submissions/{slowest}" in report) == (0, True)
+
+
+def test_an_input_validator_gets_the_cases_arguments_and_files(repo):
+    check = "import sys; open('own'), open('x'); exit(42 * (sys.argv[1:] == ['-v', '-a']))"
+    files = {"input_validators/v/main.py": check, "input_validators/v/own": ""}
+    files |= {"data/secret/1.yaml": "{args: [-a], input_validator_args: [-v]}"}
+    kattis(repo, CURRENT, **files, **{"data/secret/1.files/x": ""})
+    assert verify(repo)[0] == 0
+
+
+def test_the_names_that_kattiss_format_allows(repo):
+    names = ("2.IN", "2.ANS", "-old.in", "-old.ans", "1 copy.in", "1 copy.ans")
+    kattis(repo, CURRENT, **{f"data/secret/{name}": "3" for name in names})
+    os.rename(shutil.make_archive(repo.root / "p", "zip", repo.root, "p"), repo.root / "p.kpp")
+    repo.solution("print(3)")
+    status, report = repo.report("add", "--tests", "p.kpp")
+    assert (status, len(report["results"]), len(report["not_judged"])) == (0, 2, 2)
+
+
+def test_a_source_over_the_size_limit_is_refused_despite_its_run_bit(repo):
+    repo.solution(ADD).chmod(0o755)
+    assert "code size" in repo.error("add", "--tests", kattis(repo, "limits: {code: 0.01}"))
+
+
+@needs("g++", "pypy3")
+def test_a_package_names_the_version_of_a_language(repo):
+    standard = 'static_assert(__cplusplus {}); int main() {{ __builtin_puts("3"); }}'.format
+    typed = '<source path="solutions/c.cpp" type="cpp.g++17"/><source type="python.pypy3" '
+    polygon(repo, edit=('"main"><source ', f'"main">{typed}'))
+    repo.write("p/solutions/c.cpp", standard("== 201703"))
+    repo.write("p/solutions/a.py", "import __pypy__; print(3)")
+    assert verify(repo)[0] == 0
+    repo.write("solutions/add.cpp", standard("> 202002"))
+    assert repo.verdicts("add", "--tests", kattis(repo, "")) == ["AC"]
+
+
+def test_a_polygon_checker_is_told_the_group_unless_its_testlib_is_too_old(repo):
+    polygon(repo, edit=("</testset></j", '<tests><test group="g"/></tests></testset></j'))
+    repo.write("p/files/check.py", "import sys; exit(str(sys.argv[4:]))")
+    for header, flags in ("class Checker", ["--testset", "tests", "--group", "g"]), ("", []):
+        repo.write("p/files/testlib.h", header)
+        assert repo.result_of(ADD, "add", "--tests", "p")["message"] == str(flags)

@@ -158,3 +158,31 @@ def test_other_languages_get_all_but_the_lines(sized):
 def test_a_pypy_solutions_lines_are_found_too(repo):
     found = profile(repo, SEEN, "--python", "pypy3", "--time-limit", "0.5", "--memory-limit", "256")
     assert (found["verdict"], found["hot_lines"][0]["line"]) == ("TLE", 4)
+    assert all(phrase in " ".join(found["notes"]) for phrase in ("on CPython", "cut short"))
+
+
+DIES = "import threading\nthreading.Thread(target=lambda: 1 / (int(input()) < 9)).start()"
+IN_WORKER = "import multiprocessing as m; p = m.Process(target=lambda: 1 / 0); p.start(); p.join()"
+
+
+@pytest.mark.parametrize("source", [DIES, IN_WORKER])
+def test_a_thread_or_a_worker_that_dies_is_a_failure_where_nothing_is_compared(sized, source):
+    sized.solution(source)
+    for done in (
+        sized.judge("profile", "add", "--max-size", "9"),
+        sized.judge("run", "add", input="9"),
+    ):
+        assert (done.returncode, "ZeroDivisionError" in done.stdout + done.stderr) == (1, True)
+
+
+def test_a_failure_on_a_stored_case_outranks_the_slowest(repo):
+    repo.case("add/slow", "9\n", "3\n")
+    found = profile(repo, "import time; assert input() == '9'; time.sleep(0.2); print(3)")
+    assert (found["verdict"], found["case"]) == ("RE", "one")
+
+
+def test_silence_and_memory_that_fits_no_power_are_told(sized):
+    sized.solution("held = b'x' * (int(input()) // 16 * 30 << 20)")
+    report = sized.judge("profile", "add", "--max-size", "16", "--time-limit", "1").stdout
+    assert "memory: grows from" in report
+    assert "the solution printed nothing" in report

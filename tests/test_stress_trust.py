@@ -157,3 +157,13 @@ def test_a_folder_is_stressed_as_far_as_it_can_be(repo):
     assert done.returncode == 2
     assert "AC  solutions/site/b.py" in done.stdout
     assert "write testdata/site/a/gen.py" in done.stdout.splitlines()[-1]
+
+
+def test_the_input_that_broke_a_helper_is_shown_and_other_problems_go_on(repo):
+    for name, checker in ("a", "assert False"), ("b", ""):
+        files = {"gen.py": BY_SEED, "c.py": checker, "problem.toml": "checker = 'c.py'"}
+        repo.tree(f"testdata/{name}", files)
+        repo.solution("", name)
+    assert repo.error("stress", "a", "--seed", "77").endswith("the input begins:\n  1\n  77\n")
+    done = repo.judge("stress", "a", "b", "--cases", "2")
+    assert (done.returncode, "AC  solutions/b.py" in done.stdout) == (2, True)

@@ -73,6 +73,12 @@ FAILING = [
     "type A = int",
     "def f[T](a: T): pass",
     "return 1",
+    "def f(xs: List[int]): pass",
+    "from math import *\ndef f(xs: List[int]): pass",
+    "class Node:\n    def join(self, other: Node): pass",
+    "import typing\nif typing.TYPE_CHECKING: from typing import List\nxs: List[int] = []",
+    "a = {1: 2}; a |= {3: 4}",
+    "a = {}; a | dict(b=1)",
     "x = " + "(" * 120 + "1" + ")" * 120,
     "# привет".encode("cp1251").decode("utf-8", "surrogateescape"),
 ]
@@ -107,6 +113,10 @@ SOUND = [
     "a = [1]\nprint(a[(i := 0)], {(b := 1)}, [c := 2 for _ in a], *a, [*a, *a])",
     "for x, *y in [(1, 2)]: z = x, *y\nfor x in (*[1], 2): pass\nf = lambda a, *b: a in b",
     "# привет",
+    "from concurrent.futures import InvalidStateError",
+    "a = [1]; b = 1 in a, *a",
+    "a = {1}; a |= {2}",
+    "from typing import *\nclass A: pass\ndef f(xs: List[A]): pass",
 ]
 SAMPLES = FAILING + SOUND
 ON_HOST = """import json, sys

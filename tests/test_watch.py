@@ -128,3 +128,13 @@ def test_a_header_is_followed_from_a_first_failed_build(repo):
         assert "1 CE" in session.until(IDLE)
         save(repo, "lib/n.h", '#define N "3"')
         assert "1 passed" in session.until(IDLE)
+
+
+def test_a_packages_hidden_limit_is_followed(repo):
+    files = {"problem.yaml": "", "data/secret/1.in": "1 2", "data/secret/1.ans": "3"}
+    repo.tree("p", {**files, ".timelimit": "2"})
+    repo.solution(ADD)
+    with repo.start("add", "--tests", "p", "--watch") as session:
+        assert "1 passed" in session.until(IDLE)
+        save(repo, "p/.timelimit", "0.001")
+        assert "1 TLE" in session.until(IDLE)

@@ -63,12 +63,13 @@ def judge_all(
             cases = find.matching(prepared.problem.cases, arguments.case)
             for solution in prepared.problem.solutions:
                 tasks += filter(is_due, prepared.tasks(solution, cases))
-        faults = {task.program.fault for task in tasks}
-        if all(fault and fault[0] == Verdict.JE for fault in faults):  # nothing can be started
-            raise JudgeError("\n".join(sorted(fault[1] for fault in faults if fault)))
+        if all(map(lacks_a_program, tasks)):
+            raise JudgeError("\n".join(sorted(set(map(lacks_a_program, tasks)))))
         repeated = options.repeated(arguments)
         report = None if arguments.json else TextReport(tasks, arguments.verbose, repeated)
         for result in judge.map(judge.grade, tasks):
+            if result.cannot_start and tasks[0].solution == tasks[-1].solution:
+                raise JudgeError(result.message)  # there is no other solution to report on
             results.append(result)
             if report:
                 report.add(result)
@@ -81,3 +82,9 @@ def judge_all(
         body = {"results": [as_json(result, root) for result in results]}
         screen.json(body | omissions.as_json(selection.omissions, judge.notes(), root))
     return results
+
+
+def lacks_a_program(task: Task) -> str:
+    """Why the task cannot even start, unless it is for a failed build."""
+    faults = (program.fault for program in task.programs if program.fault)
+    return next((reason for verdict, reason in faults if verdict == Verdict.JE), "")

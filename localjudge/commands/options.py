@@ -9,6 +9,8 @@ from typing import Any, NoReturn
 from localjudge import find, settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Omission, Verdict
+from localjudge.paths import below
+from localjudge.report import omissions
 from localjudge.report.terminal import is_live, screen
 
 Arguments = argparse.Namespace
@@ -90,6 +92,12 @@ def request(arguments: Arguments, home: str | None) -> find.Request:
         value = settings.as_number(text) if float in kind.types else text
         overrides[key] = kind.checked(value, option_for(key), os.getcwd())
     root = find.choose_root(arguments.targets, home)
+    if not arguments.targets and below(os.getcwd(), os.path.realpath(root)) is None:
+        note = f"this folder is no repository, so these are the solutions in {root}"
+        if vars(arguments).get("json"):
+            screen.error(note)
+        else:
+            omissions.show([], [note])
     return find.Request(root, arguments.targets, arguments.tests, overrides)
 
 

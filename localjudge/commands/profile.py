@@ -33,8 +33,9 @@ def main(arguments: Arguments, home: str | None) -> int:
             found = profile.on_cases(judge, problem, cases)
     if found.result.verdict == Verdict.JE:
         raise JudgeError(found.result.message)
+    notes = judge.notes() + (found.samples.notes if found.samples else [])
     if arguments.json:
-        screen.json(report.as_json(found, request.root))
+        screen.json(report.as_json(found, request.root) | {"notes": notes})
     else:
-        report.show(found, judge.notes())
+        report.show(found, notes)
     return options.exit_status([found.result.verdict])

@@ -6,7 +6,9 @@ import os
 from localjudge import find
 from localjudge.commands import options
 from localjudge.commands.options import Arguments, Parser, whole_number
+from localjudge.errors import JudgeError
 from localjudge.judging import Judge
+from localjudge.model import Omission
 from localjudge.report import omissions
 from localjudge.report import stress as report
 from localjudge.report.terminal import screen
@@ -34,7 +36,14 @@ def main(arguments: Arguments, home: str | None) -> int:
     for problem in problems:
         with Judge(arguments.jobs, screen.status) as judge:  # forks keep what a problem imported
             stress = Stress(judge.prepare(problem, "generator", "validators", "brute"), seeds)
-            failure, tried = stress.run(arguments.save), tried + stress.tried
+            try:
+                failure = stress.run(arguments.save)
+            except JudgeError as error:
+                if len(problems) == 1:
+                    raise
+                left_out.append(Omission(problem.folder, f"- {' '.join(str(error).split())}", True))
+                continue
+        tried, left_out = tried + stress.tried, left_out + stress.omissions
         prefix = f"{problem.name}: " if len(problems) > 1 else ""
         notes += [prefix + note for note in judge.notes()] + stress.notes
         if not arguments.json:

@@ -18,10 +18,19 @@ from typing import NamedTuple
 
 from localjudge import settings
 from localjudge.errors import near_miss
+from localjudge.find.unclaimed import SETTINGS, as_meant, source_advice
 from localjudge.model import Omission
-from localjudge.paths import below, entries, is_folder, is_loop, natural_order, stem, suffix
+from localjudge.paths import (
+    ancestors,
+    below,
+    entries,
+    is_folder,
+    is_loop,
+    natural_order,
+    stem,
+    suffix,
+)
 from localjudge.programs import languages
-from localjudge.programs.languages import OTHER_SOURCES
 from localjudge.settings import Settings
 
 PROBLEM_FILES = ("problem.toml", "problem.yaml", "problem.xml")
@@ -61,6 +70,8 @@ class Archive:
         self.consulted = {os.path.join(root, "languages.toml")}
         self.listings: dict[str, Listing] = {}
         self.inherited: dict[str, Settings] = {}
+        self.settings_read = {os.path.join(root, "languages.toml")}
+        self.settings_files: dict[str, list[str]] = {}
 
     def listing(self, top: str, name: str) -> Listing:
         path = path_of(top, name)
@@ -78,6 +89,7 @@ class Archive:
             return Settings()
         if folder not in self.inherited:
             self.consulted.add(path := os.path.join(folder, "defaults.toml"))
+            self.settings_read.add(path)
             above = self.defaults(os.path.dirname(folder))
             self.inherited[folder] = above._replace(**settings.read(path))
         return self.inherited[folder]
@@ -134,6 +146,19 @@ class Archive:
         owners = (self.owner(parent, file) for parent, file, _ in sources)
         return {path_of(self.testdata, owner) for owner in owners if owner}
 
+    def unread_above(self, path: str) -> Iterator[str]:
+        """The settings that a user may have meant for this problem, and that it does not get."""
+        if not (name := below(path, self.testdata)):
+            return
+        for parent in dict.fromkeys(["", *ancestors(posixpath.dirname(name))]):
+            for top in self.testdata, self.solutions, self.root:
+                if (folder := path_of(top, parent)) not in self.settings_files:
+                    is_shared = not (parent and self.solutions_of(parent))  # not another problem's
+                    files = self.listing(top, parent).files if is_shared else []
+                    self.settings_files[folder] = [*filter(SETTINGS.fullmatch, files)]
+                paths = (os.path.join(folder, file) for file in self.settings_files[folder])
+                yield from (each for each in paths if each not in self.settings_read)
+
     def is_described(self, name: str) -> bool:
         return any(file in PROBLEM_FILES for file in self.listing(self.testdata, name).files)
 
@@ -165,7 +190,7 @@ class Archive:
         folders, files = self.listing(self.testdata, name)
         for file in files:
             is_used = posixpath.join(name, stem(file)) in solved and suffix(file) == ".zip"
-            if suffix(file) in (".in", ".zip") and not is_used:
+            if suffix(as_meant(file)) in (".in", ".zip", ".kpp") and not is_used:
                 path = path_of(self.testdata, f"{name}/{file}")
                 self.omissions.append(Omission(path, "is in no problem's folder; move it into one"))
         for folder in folders:
@@ -196,9 +221,10 @@ class Archive:
                 # As released, a script at the top that has no problem makes the exit status 2.
                 is_fault = not parent and suffix(file) == ".py"
                 self.omissions.append(Omission(path, self.no_problem(parent, file), is_fault))
-            elif suffix(file) in OTHER_SOURCES and not is_library:
-                reason = f"is in no known language; languages.toml can add {suffix(file)}"
+            elif not is_library and (reason := source_advice(file, self.suffixes)):
                 self.omissions.append(Omission(path, reason))
+            elif not is_library and suffix(as_meant(file)) == ".in":
+                self.omissions.append(Omission(path, "looks like a case; those go in testdata/"))
         if os.path.isdir(path_of(self.testdata, name)):
             solved.update({each: [] for each in self.unsolved(name, solved)})
         order = sorted(solved, key=lambda each: [*map(natural_order, each.split("/"))])

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from localjudge import settings
-from localjudge.errors import JudgeError
-from localjudge.find import layouts
+from localjudge.errors import JudgeError, some_of
+from localjudge.find import layouts, unclaimed
 from localjudge.find.archive import Archive, Target
 from localjudge.model import ACCEPTED, Case, Expectation, Problem, Verdict
 from localjudge.paths import ancestors, below, shown, stem, suffix
@@ -18,16 +18,23 @@ WHAT_TO_WRITE = {
     "validate": "a script that reads an input and exits 0 only if it meets the statement",
 }
 WRONG = {"wrong": Verdict.WA, **{f"wrong/{v.lower()}": Verdict(v) for v in ("TLE", "MLE", "RE")}}
-KATTIS_FILES = ("problem.yaml", "testdata.yaml", "test_group.yaml")
-DESCRIPTIONS = (".toml", ".yaml", ".xml", ".zip", ".ini")  # the files that --watch must follow
+PACKAGE_FILES = ("problem.yaml", "problem.xml")
+# What a Kattis package may be read from, besides the files in its folder that --watch follows.
+KATTIS_FILES = (
+    "problem.yaml",
+    ".timelimit",
+    "domjudge-problem.ini",
+    "submissions/submissions.yaml",
+)
+DESCRIPTIONS = (".toml", ".yaml", ".xml", ".zip", ".kpp")  # the files that --watch must follow
 
 
 def is_zip(path: str) -> bool:
-    return suffix(path).lower() == ".zip" and os.path.isfile(path)
+    return suffix(path).lower() in (".zip", ".kpp") and os.path.isfile(path)
 
 
 def is_package(folder: str) -> bool:
-    return os.path.isfile(f"{folder}/problem.yaml") or os.path.isfile(f"{folder}/problem.xml")
+    return any(os.path.isfile(os.path.join(folder, name)) for name in PACKAGE_FILES)
 
 
 def to_write(problem: Problem, helper: str) -> str:
@@ -36,25 +43,14 @@ def to_write(problem: Problem, helper: str) -> str:
 
 def load(archive: Archive, target: Target, overrides: Mapping[str, Any]) -> Problem:
     name, path, solutions = target
-    folder = opened(path)
-    nested = archive.nested_in(name) if below(folder, archive.testdata) == name else ()
-    files = list(layouts.files_under(folder, nested, archive.consulted))
-    described = (os.path.join(folder, file) for file in files if file.endswith(DESCRIPTIONS))
-    archive.consulted.update([path, *described])
-    bare = Problem(name, folder, archive.defaults(path), tuple(solutions), archive.languages)
-    given = settings.read(os.path.join(folder, "problem.toml")) | settings.with_implied(overrides)
-    problem = with_data(archive, bare, files, given)
-    zipped = [os.path.join(folder, file) for file in files if suffix(file).lower() == ".zip"]
-    if not problem.cases and len(zipped) == 1 and folder == path:  # a download, as it came
-        inner = bare._replace(folder=opened(zipped[0]))
-        problem = with_data(archive, inner, [*layouts.files_under(inner.folder)], given)
-        problem = problem._replace(folder=folder, new_case=None)
-    elif not problem.is_package:
-        reason = "was not opened, as other cases or zips lie beside it; unpack it, or use --tests"
-        problem = problem.omitting(zipped, reason)
-    if folder != path:
-        problem = problem._replace(new_case=None)
-    return with_programs(archive, problem, files)
+    bare = Problem(name, opened(path), archive.defaults(path), tuple(solutions), archive.languages)
+    nested = archive.nested_in(name) if below(bare.folder, archive.testdata) == name else ()
+    files = list(layouts.files_under(bare.folder, nested, archive.consulted))
+    archive.consulted.add(path)
+    problem = with_contents(archive, bare, files, settings.with_implied(overrides))
+    problem = with_programs(archive, problem, files)
+    problem = unclaimed.with_settings_named(problem, archive.unread_above(path))
+    return problem if bare.folder == path else problem._replace(new_case=None)
 
 
 def opened(path: str) -> str:
@@ -65,34 +61,65 @@ def opened(path: str) -> str:
     return zips.unpacked(path)
 
 
-def with_data(archive: Archive, bare: Problem, files: list[str], given: dict[str, Any]) -> Problem:
+def with_contents(
+    archive: Archive, bare: Problem, files: list[str], given: dict[str, Any], depth: int = 0
+) -> Problem:
     """Settings and cases. A package outranks defaults.toml, and what is given outranks both."""
-    package = from_package(archive, bare)
-    problem = package.having(**given)
-    if package.is_package:
-        return overruled(package, problem, given)
-    settings.refuse_conflicts(problem.settings, shown(bare.folder))
-    if not problem.notes and any(file.endswith(KATTIS_FILES) for file in files):
-        reason = "they are not part of a whole Kattis package"
-        problem = problem.noting(f"its YAML files are not read, as {reason}")
+    paths = [os.path.join(bare.folder, file.replace("/", os.sep)) for file in files]
+    archive.consulted.update(path for path in paths if path.endswith(DESCRIPTIONS))
+    given = settings.read(own := os.path.join(bare.folder, "problem.toml")) | given
+    problem = from_package(archive, bare)
+    if problem.is_package:
+        problem = overruled(problem, problem.having(**given), given)
+        paths = [path for path in paths if not path.endswith((".yaml", ".xml", ".ini"))]
+    else:
+        problem = with_cases(problem.having(**given), files)
+        if depth < 2 and (inner := only_container(problem, paths)):
+            within = bare._replace(folder=opened(inner))
+            files = [*layouts.files_under(within.folder, (), archive.consulted)]
+            problem = with_contents(archive, within, files, given, depth + 1)
+            new_case = None if is_zip(inner) else problem.new_case
+            problem = problem._replace(folder=bare.folder, new_case=new_case)
+            paths = [path for path in paths if below(path, inner) is None]
+    unread = [path for path in paths if path != own and path not in archive.settings_read]
+    problem = unclaimed.with_cases_named(problem, bare.folder, unread)
+    reason = "was not opened, as other cases or zips lie beside it; unpack it, or use --tests"
+    problem = problem.omitting([] if problem.is_package else filter(is_zip, paths), reason)
+    return unclaimed.with_settings_named(problem, unread)
+
+
+def only_container(problem: Problem, paths: list[str]) -> str:
+    """The one zip, or package further down, that holds all of the cases: a download, as it came."""
+    tops = {os.path.dirname(path) for path in paths if os.path.basename(path) in PACKAGE_FILES}
+    inner, *others = [*filter(is_zip, paths), *(tops - {problem.folder})] or [""]
+    holds_all = all(below(case.input or case.answer, inner) for case in problem.cases)
+    return inner if holds_all and not others else ""
+
+
+def with_cases(problem: Problem, files: list[str]) -> Problem:
+    settings.refuse_conflicts(problem.settings, shown(folder := problem.folder))
     try:
-        cases, layout, omissions = layouts.read(bare.folder, files, not problem.settings.interactor)
+        cases, layout = layouts.read(folder, files, not problem.settings.interactor)
     except JudgeError as error:
         return problem._replace(fault=str(error))
-    new_case = (bare.folder, ".out") if layout is layouts.USUAL else None
-    fault = "" if cases else no_cases(bare.folder, files)
-    return problem._replace(cases=tuple(cases), fault=fault, new_case=new_case, omissions=omissions)
+    advice = f"add {layouts.USUAL.example}; it holds {some_of(files, 6) or 'no files'}"
+    fault = "" if cases else f"no cases in {shown(folder)}: {advice}"
+    new_case = (folder, ".out") if layout is layouts.USUAL else None
+    return problem._replace(cases=tuple(cases), fault=fault, new_case=new_case)
 
 
 def from_package(archive: Archive, problem: Problem) -> Problem:
     """The problem as its package describes it, if its folder is one, or is the cases of one."""
     for depth, top in enumerate(ancestors(problem.folder)[:5]):
         inner = (below(problem.folder, top) or "").partition("/")[0]
+        if depth and inner in ("data", "tests") and is_package(top):
+            above = [os.path.join(top, "problem.toml")]
+            problem = unclaimed.with_settings_named(problem, filter(os.path.isfile, above))
         may_be_kattis = (not depth or inner == "data") and os.path.isfile(f"{top}/problem.yaml")
         if may_be_kattis and os.path.isdir(f"{top}/data"):
             from localjudge.find import kattis
 
-            archive.consulted.add(os.path.join(top, "problem.yaml"))
+            archive.consulted.update(os.path.join(top, name) for name in KATTIS_FILES)
             return kattis.read(top, problem)
         if (not depth or inner == "tests") and os.path.isfile(f"{top}/problem.xml"):
             from localjudge.find import polygon
@@ -120,31 +147,21 @@ def overruled(package: Problem, problem: Problem, given: dict[str, Any]) -> Prob
     return problem._replace(cases=cases, default_case=without_given(problem.default_case))
 
 
-def no_cases(folder: str, files: list[str]) -> str:
-    seen = ", ".join(files[:6]) or "no files"
-    more = f" and {len(files) - 6} more" if len(files) > 6 else ""
-    return f"no cases in {shown(folder)}: add {layouts.USUAL.example}; it holds {seen}{more}"
-
-
 def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Problem:
     expected = {**dict.fromkeys(problem.solutions, ACCEPTED), **problem.expected}
     helpers: dict[str, str] = {}
-    named = [file for file in files if file.startswith(("wrong/", *WHAT_TO_WRITE))]
+    named = [file for file in files if file.lower().startswith(("wrong/", *WHAT_TO_WRITE))]
     for file in sorted(named, key=lambda file: suffix(file) != ".py"):  # gen.py outranks gen.cpp
         parent, path = file.rpartition("/")[0], os.path.join(problem.folder, *file.split("/"))
-        if not archive.is_source(file) and suffix(file) not in OTHER_SOURCES:
-            continue
-        if parent.startswith("wrong"):
-            expected[path] = (Expectation(frozenset({WRONG[parent]})),) if parent in WRONG else ()
-        elif not parent and stem(file) in helpers:
-            reason = f"is not used, as there is {shown(helpers[stem(file)])}"
-            problem = problem.omitting([path], reason)
-        elif not parent and stem(file) in WHAT_TO_WRITE:
-            helpers[stem(file)] = path
+        if parent.lower().startswith("wrong") and unclaimed.source_advice(file, archive.suffixes):
+            verdict = WRONG.get(parent.lower())
+            expected[path] = (Expectation(frozenset({verdict})),) if verdict else ()
+        elif not parent and (archive.is_source(file) or suffix(file) in OTHER_SOURCES):
+            helpers.setdefault(stem(file), path)
     found = problem.helpers._replace(
-        generator=helpers.get("gen", problem.helpers.generator),
-        brute=helpers.get("brute", problem.helpers.brute),
+        generator=helpers.get("gen", ""), brute=helpers.get("brute", "")
     )
     if "validate" in helpers:
         found = found._replace(validators=(helpers["validate"],), valid_status=0)
-    return problem._replace(helpers=found, expected=expected)
+    problem = problem._replace(helpers=found, expected=expected)
+    return unclaimed.with_helpers_named(problem, files, archive.suffixes)

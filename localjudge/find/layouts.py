@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from localjudge import casefile
 from localjudge.errors import JudgeError
-from localjudge.model import Case, Omission
+from localjudge.model import Case
 from localjudge.paths import is_folder, is_loop, listing, shown
 
 # A Kattis package keeps these beside its cases to test its validators.
 NOT_CASES = re.compile(r"invalid_(input|output|answer)s?|valid_outputs?|__MACOSX")
 CLUTTER = ("~", "Thumbs.db", "desktop.ini", ".py", ".toml", ".md")
 BINARY_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-HIDDEN = "are hidden by those named like NAME.in; move them and use --tests, or rename them"
 DIR = "((?:.*/)?)"
 
 
@@ -53,7 +52,6 @@ Pairs = dict[str, tuple[list[str], list[str]]]  # for each name, its inputs and 
 class Reading(NamedTuple):
     cases: list[Case]
     layout: Layout
-    omissions: tuple[Omission, ...] = ()
 
 
 def files_under(
@@ -83,9 +81,14 @@ def files_of(found: Pairs, only_complete: bool = False) -> set[str]:
     return {file for pair in chosen for side in pair for file in side}
 
 
+def plain(folder: str, files: list[str]) -> list[str]:
+    """Those that could belong to a case."""
+    return [file for file in files if not file.endswith(CLUTTER) and not is_binary(folder, file)]
+
+
 def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
     """The usual layout wins if it has a complete pair. Otherwise just one other may have."""
-    files = [file for file in files if not file.endswith(CLUTTER) and not is_binary(folder, file)]
+    files = plain(folder, files)
     usual = pairs(USUAL, files)
     paired = files_of(usual, only_complete=True)
     rest = [file for file in files if file not in paired]
@@ -95,11 +98,7 @@ def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
         with_inputs = [each for each in others.items() if any(pair[0] for pair in each[1].values())]
         complete = dict(with_inputs[-1:])  # a later layout is more particular than "01 with 01.a"
     if paired or not complete:
-        hidden = []
-        for layout, found in complete.items():
-            first = os.path.join(folder, min(files_of(found, only_complete=True)))
-            hidden.append(Omission(first, f"and the cases like {layout.example} {HIDDEN}"))
-        return Reading(cases_of(folder, USUAL, usual, needs_answers), USUAL, tuple(hidden))
+        return Reading(cases_of(folder, USUAL, usual, needs_answers), USUAL)
     if len(complete) > 1:
         readings = (
             f"as {layout.example} ({', '.join(sorted(files_of(found, True))[:2])})"
@@ -108,7 +107,7 @@ def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
         raise JudgeError(f"{shown(folder)} can be read {' or '.join(readings)}; keep just one")
     ((layout, found),) = complete.items()
     claimed = files_of(found)
-    halves = pairs(USUAL, [file for file in files if file not in claimed])
+    halves = pairs(USUAL, [f for f in files if f not in claimed and not f.startswith("gen/")])
     cases = cases_of(folder, layout, found, needs_answers)
     return Reading(cases + cases_of(folder, USUAL, halves, needs_answers), layout)
 

@@ -1,14 +1,16 @@
 """Read a Polygon package from its problem.xml."""
 
 import os
+import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from localjudge import model
+from localjudge import casefile, model
 from localjudge.errors import JudgeError
 from localjudge.find import layouts
 from localjudge.model import ACCEPTED, FAILURES, Case, Expectation, HelperPaths, Problem, Verdict
 from localjudge.paths import below, listing, shown
+from localjudge.programs.languages import with_standard
 from localjudge.settings import KEYS
 
 MOST_TESTS = 100_000
@@ -84,14 +86,19 @@ def read(top: str, problem: Problem) -> Problem:
     if testset.findall("tests/test[@points]"):
         problem = problem.noting(model.SCORING_NOTE)
     validators = package.sources(root, "assets/validators/validator")
-    declared = cases_of(package, testset, problem, validators)
+    header = package.path("files/testlib.h")
+    # A checker that is built on an older testlib refuses the flags that tell it the group.
+    is_old = os.path.isfile(header) and b"class Checker" not in casefile.read(header)
+    declared = cases_of(
+        package, testset, problem, validators if is_old else (*validators, "testlib")
+    )
     default = Case("", "", "", arguments=declared[-1].arguments if declared else {})
     known = {path for case in declared for path in (case.input, case.answer)}
     loose = layouts.pairs(layouts.USUAL, [entry.name for entry in listing(problem.folder)])
     added = layouts.cases_of(problem.folder, layouts.USUAL, loose, not problem.settings.interactor)
     own = [case for case in added if case.input and case.input not in known]
     cases = (*declared, *(case._replace(arguments=default.arguments) for case in own))
-    return problem._replace(
+    return with_declared_languages(package, problem)._replace(
         cases=cases,
         default_case=default,
         fault="" if cases else f"no cases in {shown(package.file)}: its test-count is 0",
@@ -103,12 +110,24 @@ def read(top: str, problem: Problem) -> Problem:
             for solution in root.iterfind("assets/solutions/solution")
             for path in package.sources(solution, ".")
         },
-        declared_languages={
-            package.path(source.get("path", "")): "python2"
-            for source in root.iterfind("assets//source")
-            if source.get("type") in ("python.2", "python.pypy2")
-        },
     )
+
+
+def with_declared_languages(package: Package, problem: Problem) -> Problem:
+    """A source's type, such as cpp.g++17, gets a row in the table if its suffix says too little."""
+    table, declared = dict(problem.languages), {}
+    submissions = package.root.findall("assets/solutions/solution/source")
+    for source in package.root.iterfind("assets//source"):
+        kind = source.get("type", "")
+        if standard := re.search(r"^cpp\..*g\+\+(\d\d)$", kind):
+            table[kind] = with_standard(table["cpp"], standard[1])._replace(suffixes=())
+        elif kind in ("python.2", "python.pypy2"):
+            table[kind] = table["python2"]
+        elif kind.startswith("python.pypy3") and source in submissions:
+            table[kind] = table["python"]._replace(run=("pypy3", "{source}"), suffixes=())
+        if kind in table:
+            declared[package.path(source.get("path", ""))] = kind
+    return problem._replace(languages=table, declared_languages=declared)
 
 
 def settings_of(package: Package, judging: Element, testset: Element) -> dict[str, object]:
@@ -130,7 +149,7 @@ def settings_of(package: Package, judging: Element, testset: Element) -> dict[st
 
 
 def cases_of(
-    package: Package, testset: Element, problem: Problem, validators: tuple[str, ...]
+    package: Package, testset: Element, problem: Problem, told_the_group: tuple[str, ...]
 ) -> list[Case]:
     tests = testset.findall("tests/test")
     count = max(package.number(testset, "test-count"), len(tests))
@@ -150,5 +169,7 @@ def cases_of(
             flags += ("--group", group)
         name = below(given, problem.folder) or os.path.basename(given)
         given, answer = ("" if path in absent else path for path in (given, answer))
-        cases.append(Case(name, given, answer, fault, arguments=dict.fromkeys(validators, flags)))
+        cases.append(
+            Case(name, given, answer, fault, arguments=dict.fromkeys(told_the_group, flags))
+        )
     return cases

@@ -73,7 +73,7 @@ def draft(
     inherited = archive.defaults(os.path.dirname(folder))
     template = keys.template or inherited.template
     ending, source = starting_point(archive, name, keys, template, language)
-    texts = {"problem.toml": problem_toml(keys, inherited, "/" in name or inherited != Settings())}
+    texts = {"problem.toml": problem_toml(keys, inherited)}
     for number, sample in enumerate(samples or [("", "")], 1):
         case = f"sample{number}" if number > 1 else "sample"
         texts[f"{case}.in"], texts[f"{case}.out"] = map(ending_in_newline, sample)
@@ -126,13 +126,12 @@ def filled(template: str, **values: object) -> str:
         return Template(file.read()).substitute(values)
 
 
-def problem_toml(keys: Settings, inherited: Settings, may_inherit: bool) -> str:
+def problem_toml(keys: Settings, inherited: Settings) -> str:
     lines = [f"title = {toml_string(keys.title)}", f"source = {toml_string(keys.source)}"]
     for key, unit in ("time_limit", "seconds"), ("memory_limit", "MB"):
         value, usual = getattr(keys, key), getattr(inherited, key)
         # Written out, a default would outrank any defaults.toml.
-        line = f"{key} = {value or usual:g}  # {unit}"
-        lines.append(f"# {line}" if may_inherit and not value else line)
+        lines.append(f"{key} = {value:g}  # {unit}" if value else f"# {key} = {usual:g}  # {unit}")
     for key in "input_file", "output_file":
         if getattr(keys, key) or (keys.interactor and getattr(inherited, key)):
             lines.append(f"{key} = {toml_string(getattr(keys, key))}")

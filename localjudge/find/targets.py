@@ -30,7 +30,8 @@ def named(archive: Archive, word: str) -> list[Target]:
             return in_folder(archive, name)
         if files := archive.with_stem(name):
             return [for_file(archive, path) for path in files]
-    for start in ".", archive.root, archive.solutions:
+    is_from_here = name.split("/")[0] in (".", "..")
+    for start in ["."] if is_from_here else [".", archive.root, archive.solutions]:
         path = os.path.abspath(os.path.join(start, word))
         if os.path.isfile(path):
             return [for_file(archive, path)]

@@ -16,6 +16,7 @@ from localjudge.errors import JudgeError
 MOST_BYTES = 2 << 30
 MOST_FILES = 100_000
 ENCRYPTED = 0x1
+METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
 # Names that mean something to a layout, and so are not just a wrapper.
 MEANINGFUL = {"in", "out", "input", "output"}
@@ -80,6 +81,9 @@ def vetted(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
             raise JudgeError(f"its member {member.filename} points outside it")
         if member.flag_bits & ENCRYPTED:
             raise JudgeError("it is encrypted; unpack it yourself")
+        if member.compress_type not in METHODS:
+            method = "Deflate64" if member.compress_type == 9 else f"method {member.compress_type}"
+            raise JudgeError(f"Python cannot read its compression, {method}; unpack it yourself")
         if name.endswith("/") or "__MACOSX" in name.split("/"):
             continue
         name = posixpath.normpath(name)

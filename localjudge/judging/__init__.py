@@ -6,12 +6,13 @@ with Judge(jobs) as judge:
     prepared.run(solution, case)
 """
 
-import math
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
 
+from localjudge.errors import some_of
+from localjudge.judging import timelimit
 from localjudge.judging.case import judge_case, run_case
 from localjudge.judging.helpers import Helpers
 from localjudge.model import Case, Problem, Result, Task, Verdict
@@ -21,7 +22,6 @@ from localjudge.run.runner import Runner
 
 # What a command may need built, besides the solutions, the checkers and the interactor.
 Role = Literal["generator", "validators", "brute", "submissions"]
-MEASURING_SECONDS = 20  # the limit for the runs that a package's own limit is derived from
 
 
 class Judge(Pool):
@@ -58,8 +58,13 @@ class Judge(Pool):
 
     def notes(self) -> list[str]:
         """What the user should know about how the problems were judged."""
-        notes = [(each.problem.name, n) for each in self.prepared.values() for n in each.notes]
-        return [note if len(self.prepared) == 1 else f"{name}: {note}" for name, note in notes]
+        about: dict[str, list[str]] = {}
+        for each in self.prepared.values():
+            for note in each.notes:
+                about.setdefault(note, []).append(each.problem.name)
+        if len(self.prepared) == 1:
+            return [*about]
+        return [f"{some_of(names, 3)}: {note}" for note, names in about.items()]
 
 
 class PreparedProblem:
@@ -73,6 +78,7 @@ class PreparedProblem:
         self.pool, self.builder, self.progress = judge, judge.builder, judge.progress
         self.problem, self.helpers = problem, Helpers(problem, judge.builder, roles)
         self.deriving = threading.Lock()
+        self.doubts: set[str] = set()
 
     def task(self, solution: str, runner: Runner | None = None) -> Task:
         """All of a task but its case. A caller in the pool gives its runner, for any build."""
@@ -95,43 +101,23 @@ class PreparedProblem:
         self, runner: Runner, task: Task, way: Callable[..., Result] = judge_case, **options: Any
     ) -> Result:
         """What judge() and run() do with each case. A caller in the pool calls this itself."""
-        if not task.problem.timing:
-            return way(runner, task, **options)
-        result = way(runner, task._replace(problem=self.problem), **options)
-        if result.verdict == Verdict.TLE:
+        task = task._replace(problem=self.problem) if task.problem.timing else task
+        result = way(runner, task, **options)
+        if result.verdict == Verdict.TLE and task.problem.timing:
             self.derive_time_limit(runner.second())
             if self.problem.limits != result.task.problem.limits:
-                return way(runner, task._replace(problem=self.problem), **options)
+                result = way(runner, task._replace(problem=self.problem), **options)
+        if result.doubt:
+            self.doubts.add(result.doubt)
         return result
 
     def derive_time_limit(self, runner: Runner) -> None:
-        """The slowest accepted run times the package's multiplier, rounded up."""
         with self.deriving:
-            if timing := self.problem.timing:
-                slowest = max(self.accepted_seconds(runner, timing.accepted), default=0)
-                steps = max(1, math.ceil(slowest * timing.multiplier / timing.step))
-                how = f"{timing.multiplier:g} times the slowest accepted run, rounded up"
-                problem = self.problem.having(time_limit=steps * timing.step)._replace(timing=None)
-                how = how if slowest else "as no accepted submission could be run"
-                self.problem = problem.noting(limit_note(problem, how))
-
-    def accepted_seconds(self, runner: Runner, submissions: Iterable[str]) -> Iterator[float]:
-        roomy = self.problem.having(time_limit=MEASURING_SECONDS)
-        for path in submissions:
-            task = self.task(path, runner)._replace(problem=roomy)
-            for case in roomy.cases:
-                result = judge_case(runner, task._replace(case=case), explain=False)
-                if not result.passed:
-                    break
-                yield result.seconds
+            if self.problem.timing:
+                tasks = (self.task(path, runner) for path in self.problem.timing.accepted)
+                self.problem = timelimit.derived(self.problem, runner, tasks)
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        if not self.problem.timing:
-            return self.problem.notes
-        return *self.problem.notes, limit_note(self.problem, "the least that its format allows")
-
-
-def limit_note(problem: Problem, how: str) -> str:
-    used = f"{problem.settings.time_limit:g} s is used"
-    return f"the package gives no time limit, so {used}, {how}; --time-limit sets one"
+    def notes(self) -> list[str]:
+        problem = timelimit.with_note(self.problem) if self.problem.timing else self.problem
+        return [*problem.notes, *self.doubts]

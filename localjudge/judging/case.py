@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from localjudge import casefile
-from localjudge.errors import JudgeError
+from localjudge.errors import CannotStart, JudgeError
 from localjudge.judging.graders import DialogueGrader, FileGrader, Grader, StreamGrader
 from localjudge.judging.helpers import full_disk, unusable
 from localjudge.model import Case, Program, Result, Task, Verdict
@@ -16,24 +16,29 @@ from localjudge.run.runner import Runner
 job_for = lru_cache(Program.job)  # the same for every case, but for the input
 
 
-class FaultyCase(JudgeError):
-    pass
-
-
 def judge_case(runner: Runner, task: Task, warm: bool = False, explain: bool = True) -> Result:
     """`warm` allows warm forks. Without `explain`, a failed dialogue is not recorded."""
     try:
         return build_fault(task) or grader_for(runner, task, warm=warm).judge(explain)
-    except (FaultyCase, OSError) as error:
+    except (JudgeError, OSError) as error:
         return judge_error(runner, task, error)
 
 
 def run_case(runner: Runner, task: Task, record: int = 0, **options: Any) -> Result:
     """Hold the run to no answer. The last `record` messages of a dialogue are kept."""
     try:
-        return build_fault(task) or grader_for(runner, task, False, **options).run(record)
-    except (FaultyCase, OSError) as error:
+        result = build_fault(task) or grader_for(runner, task, False, **options).run(record)
+        return with_crashes_named(result)
+    except (JudgeError, OSError) as error:
         return judge_error(runner, task, error)
+
+
+def with_crashes_named(result: Result) -> Result:
+    """A thread that dies leaves the exit status 0. On a site only its missing output shows."""
+    is_hidden = result.run and result.run.thread_crashed and result.run.status == 0
+    if is_hidden and result.verdict in (Verdict.AC, Verdict.WA):
+        return result._replace(verdict=Verdict.RE, message="one of its threads crashed")
+    return result
 
 
 def build_fault(task: Task) -> Result | None:
@@ -45,7 +50,9 @@ def build_fault(task: Task) -> Result | None:
 
 def judge_error(runner: Runner, task: Task, error: Exception) -> Result:
     is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return Result(task, Verdict.JE, full_disk(runner.path("")) if is_full else str(error))
+    reason = full_disk(runner.path("")) if is_full else str(error)
+    cannot_start = isinstance(error, CannotStart) and error.program == task.solution
+    return Result(task, Verdict.JE, reason, cannot_start=cannot_start)
 
 
 def grader_for(runner: Runner, task: Task, is_judged: bool = True, **options: Any) -> Grader:
@@ -59,16 +66,12 @@ def grader_for(runner: Runner, task: Task, is_judged: bool = True, **options: An
 
 def case_files(runner: Runner, case: Case, raw: bool, is_judged: bool = True) -> tuple[str, str]:
     """The input and the answer, ready for use. Only a case that is judged has to be whole."""
-    try:
-        if is_judged and case.fault:
-            raise JudgeError(case.fault)
-        if is_judged and case.name == "sample" and is_blank(case.input) and is_blank(case.answer):
-            advice = f"fill in {shown(case.input)} and its answer"
-            raise JudgeError(f"the sample is still blank: {advice}")
-        answer = runner.normalised(case.answer, "clean-answer", raw)
-        return runner.normalised(case.input, "clean-in", raw), answer
-    except JudgeError as error:
-        raise FaultyCase(str(error)) from None
+    if is_judged and case.fault:
+        raise JudgeError(case.fault)
+    if is_judged and case.name == "sample" and is_blank(case.input) and is_blank(case.answer):
+        raise JudgeError(f"the sample is still blank: fill in {shown(case.input)} and its answer")
+    answer = runner.normalised(case.answer, "clean-answer", raw)
+    return runner.normalised(case.input, "clean-in", raw), answer
 
 
 def is_blank(path: str) -> bool:

@@ -30,7 +30,8 @@ def ask(runner: Runner, task: Task, files: tuple[str, str, str], warm: bool) -> 
                 job = checker.job(limits, *arguments, stdin=output, output="check")
                 finding = ruling(task, checker, job, runner.execute(job), feedback)
         else:
-            job = checker.job(limits, *files, stdin=given, output="check", warm=warm)
+            flags = task.case.arguments.get("testlib", ())
+            job = checker.job(limits, *files, *flags, stdin=given, output="check", warm=warm)
             finding = ruling(task, checker, job, runner.execute(job))
         if finding:
             return finding
@@ -57,7 +58,7 @@ def ruling(task: Task, program: Program, job: Job, run: Run, feedback: str = "")
         return fault("asks for another pass, and multi-pass is not supported")
     if result.is_deliberate and style == "testlib":
         if run.status and re.search(SCORE, result.said):
-            return fault("gave a partial score, and scoring is not supported")
+            return fault("gave points or a partial score, and scoring is not supported")
         if re.search(OTHER_REJECTIONS.get(run.status, "(?!)"), result.said):
             return Verdict.WA, result.said
     if result.failure is None:

@@ -11,6 +11,10 @@ from localjudge.run.runner import Runner
 
 MESSAGES_KEPT = 40
 FLUSH = "; it was mostly waiting, so if both sides wait, flush the output after each line"
+ENDLESS = (
+    "by then the solution had written {:,} lines of the dialogue; it may be asking without end"
+)
+UNCOMPARED = "what the interactor wrote was held to nothing: there is no checker, and no answer"
 
 
 class Grader:
@@ -67,7 +71,11 @@ class FileGrader(Grader):
         result = result_of(self.task, run._replace(output=written or run.output))
         if written or not result.passed:
             return result
-        hint = "; it printed to stdout, which is not judged here" if run.output_mb else ""
+        hint = (
+            "; it printed to stdout, which is not judged here"
+            if os.path.getsize(run.stdout_file)
+            else ""
+        )
         return failed(self.task, run, Verdict.WA, f"the output file {name} is missing{hint}")
 
 
@@ -79,7 +87,7 @@ class DialogueGrader(Grader):
 
         runner, task, interactor = self.runner, self.task, self.task.interactor
         assert interactor
-        style, written = task.problem.settings.checker_style, runner.file("written")
+        style, written = task.problem.settings.checker_style, runner.free_path("written")
         arguments: tuple[str, ...] = (self.given, written, *filter(None, [self.answer]))
         with tempfile.TemporaryDirectory(dir=runner.scratch.name) as feedback:
             if style == "kattis":
@@ -88,7 +96,8 @@ class DialogueGrader(Grader):
             job = interactor.job(task.problem.helper_limits, *arguments)
             dialogue = converse(runner, self.job, job, checker.ACCEPTS[style], record)
             ruling = checker.ruling(task, interactor, job, dialogue.interactor, feedback)
-        run = dialogue.solution._replace(output=written)
+        self.is_written, self.dialogue = os.path.isfile(written), dialogue
+        run = dialogue.solution._replace(output=written if self.is_written else runner.file("none"))
         result = result_of(task, run)
         if result.verdict == Verdict.TLE and run.cpu_seconds < run.seconds / 2:
             result = result._replace(message=result.message + FLUSH)
@@ -101,19 +110,25 @@ class DialogueGrader(Grader):
     def judge(self, explain: bool) -> Result:
         """Recording slows a dialogue, so only one that has failed is played again to be shown."""
         result = self.check(self.run())
-        if result.verdict in (Verdict.AC, Verdict.JE) or not explain:
+        # An interactor that runs out of time may only have been asked without end.
+        is_endless = self.dialogue.interactor.seconds > self.task.problem.helper_limits.seconds
+        if result.passed or not explain or (result.verdict == Verdict.JE and not is_endless):
             return result
-        for _ in range(1 if result.verdict == Verdict.TLE else 5):
-            if (replay := self.check(self.run(MESSAGES_KEPT))).verdict == result.verdict:
-                return replay
         note = "this does not always repeat, so the dialogue could not be recorded"
+        for _ in range(1 if result.verdict == Verdict.TLE or is_endless else 5):
+            if (replay := self.check(self.run(MESSAGES_KEPT))).verdict == result.verdict:
+                if not is_endless:
+                    return replay
+                result, note = replay, ENDLESS.format(self.dialogue.solution_lines)
         return result._replace(message=f"{result.message}\n{note}")
 
     def check(self, result: Result) -> Result:
         """A testlib interactor may only take down the replies, for a comparison to judge."""
-        files = self.answer, result.run and result.run.output
-        if self.task.checkers or all(path and os.path.getsize(path) for path in files):
+        has_answer = self.answer and os.path.getsize(self.answer)
+        if self.task.checkers or (has_answer and self.is_written):
             return super().check(result)._replace(transcript=result.transcript)
+        if result.run and result.passed and os.path.getsize(result.run.output):
+            return result._replace(doubt=UNCOMPARED)
         return result
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.model import Case, Finding, Job, Problem, Program, Run, Verdict
-from localjudge.paths import shown
+from localjudge.paths import all_files, shown
 from localjudge.programs import Builder
 from localjudge.run.runner import Runner
 
@@ -108,7 +108,9 @@ class Helpers:
     def validate(self, runner: Runner, case: Case, warm: bool = False) -> None:
         for validator in self.validators:
             flags = case.arguments.get(validator.source, ())
+            own = {os.path.relpath(p, validator.source): p for p in all_files(validator.source)}
             job = self.job(validator, "validate", *flags, stdin=case.input, warm=warm)
+            job = job._replace(files={**own, **case.files})
             run = runner.execute(job)
             said = b"" if run.stderr else casefile.read(run.output, 1024)
             result = HelperResult.of(validator, job, run, self.problem.helpers.valid_status, said)

@@ -1,7 +1,6 @@
 """Find out how a solution's cost grows, whether it passes the largest input, and its slow lines."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from localjudge.errors import JudgeError
@@ -10,7 +9,7 @@ from localjudge.judging import Judge
 from localjudge.judging.case import build_fault, run_case
 from localjudge.model import NOTHING, Case, Problem, Result, Task, Verdict
 from localjudge.profile.growth import Growth, NoFit, fit
-from localjudge.profile.lines import HotLine, hot_lines
+from localjudge.profile.lines import Samples, sample
 from localjudge.profile.sizes import NEGLIGIBLE_SECONDS, SizeSearch
 from localjudge.run.runner import Runner
 
@@ -19,7 +18,7 @@ MEMORY_RESOLUTION_MB = 1
 
 class Profile(NamedTuple):
     result: Result  # the one that decides
-    lines: list[HotLine] | None = None  # None for a language that is not sampled
+    samples: Samples | None = None  # None for a language that is not sampled
     size: int = 0  # of that result; 0 for a stored case
     by_size: Mapping[int, Result] = NOTHING
     time: Growth | NoFit | None = None
@@ -54,12 +53,20 @@ def on_sizes(judge: Judge, problem: Problem) -> Profile:
         search.grow()
         search.fill_in()
         time = fit(search.steady_seconds(), NEGLIGIBLE_SECONDS)
-        memory = fit(search.least_memory(), MEMORY_RESOLUTION_MB)
+        memory = fit(search.least_memory(), MEMORY_RESOLUTION_MB, noise_share=0.05)
         failing = search.sizes(passed=False)
         size = search.largest if search.largest in failing or not failing else failing[0]
         by_size = {size: search.typical(size) for size in sorted(search.results)}
-        lines = hot_lines(runner, by_size[size].task)
-        return Profile(by_size[size], lines, size, by_size, time, memory)
+        if (
+            (run := by_size[size].run)
+            and not run.output_mb
+            and by_size[size].passed
+            and not task.interactor
+        ):
+            prepared.doubts.add(f"at n = {size:,} the solution printed nothing")
+        return Profile(
+            by_size[size], sample(runner, by_size[size].task), size, by_size, time, memory
+        )
 
     return judge.call(measure)
 
@@ -76,8 +83,9 @@ def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case]) -> Profile:
         return result._replace(message=result.message or "there is no answer to compare with")
 
     results = list(judge.map(on_case, prepared.tasks(problem.solutions[0], cases)))
-    slowest = max(results, key=attrgetter("seconds"))
-    if not slowest.run:
-        return Profile(slowest)
-    lines = judge.call(hot_lines, slowest.task)
-    return Profile(slowest, lines, others=[each for each in results if each is not slowest])
+    # A fault of the judge's comes first, then any failure, then the slowest.
+    worst = max(results, key=lambda r: (r.verdict == Verdict.JE, not r.passed, r.seconds))
+    if not worst.run:
+        return Profile(worst)
+    others = [each for each in results if each is not worst]
+    return Profile(worst, judge.call(sample, worst.task), others=others)

@@ -35,12 +35,14 @@ class NoFit(NamedTuple):
     reason: str
 
 
-def fit(costs: Mapping[int, float], resolution: float) -> Growth | NoFit:
-    """Differences below the resolution, or a third of the start-up, count as noise."""
+def fit(
+    costs: Mapping[int, float], resolution: float, noise_share: float = 1 / 3
+) -> Growth | NoFit:
+    """Differences below the resolution, or that share of the start-up, count as noise."""
     if len(costs) < FEWEST_POINTS:
         return NoFit("too little data to tell how it grows")
     start_up = min(costs.values())
-    noise = max(resolution, start_up / 3)
+    noise = max(resolution, start_up * noise_share)
     net = {size: cost - start_up for size, cost in sorted(costs.items()) if cost - start_up > noise}
     if len(net) < FEWEST_POINTS:
         return NoFit("too little above start-up to tell how it grows")

@@ -9,7 +9,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from localjudge.judging.case import run_case
-from localjudge.model import Task
+from localjudge.model import Task, Verdict
 from localjudge.paths import is_pypy
 from localjudge.programs.languages import literal
 from localjudge.programs.source import identify
@@ -29,13 +29,19 @@ class HotLine(NamedTuple):
     text: str
 
 
-def hot_lines(runner: Runner, task: Task) -> list[HotLine] | None:
-    """The list is empty if the solution ends too soon to be sampled."""
+class Samples(NamedTuple):
+    lines: list[HotLine]  # none, if the solution ends too soon to be sampled
+    notes: list[str]
+
+
+def sample(runner: Runner, task: Task) -> Samples | None:
     if task.program.language.name != "python":
         return None
     samples, (*python, script) = runner.file("samples"), task.program.command
-    if is_pypy(python[0]):  # it can tell only the function, not the line
+    notes = []
+    if is_pypy(python[0]):
         python = [literal(sys.executable)]
+        notes.append("the lines were sampled on CPython, as PyPy cannot tell the line")
     wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
     own = {
@@ -45,15 +51,18 @@ def hot_lines(runner: Runner, task: Task) -> list[HotLine] | None:
     }
     deadline, counts = time.monotonic() + task.problem.limits.seconds, Counter[tuple[str, int]]()
     for _ in range(MOST_RUNS):
-        run_case(runner, task)
+        result = run_case(runner, task)
         counts = count_lines(samples, own)
         if counts.total() >= ENOUGH_SAMPLES or time.monotonic() > deadline:
             break
-    return [
+    if result.verdict in (Verdict.TLE, Verdict.MLE):
+        notes.append("the sampled run was cut short, so lines that it did not reach are missing")
+    lines = [
         HotLine(path, line, count / counts.total(), linecache.getline(path, line).strip())
         for (path, line), count in counts.most_common(MOST_LINES)
         if counts.total() >= FEWEST_SAMPLES and count >= LEAST_SHARE * counts.total()
     ]
+    return Samples(lines, notes)
 
 
 def as_dumped(path: str) -> str:

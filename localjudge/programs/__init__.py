@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable
 
+from localjudge.errors import JudgeError
 from localjudge.model import Command, Language, Problem, Program, Verdict
 from localjudge.paths import shown
 from localjudge.programs.languages import filled
@@ -65,7 +66,10 @@ class Builder:
             return Program(source.path, language, filled(language.run, places(source), later=True))
         from localjudge.programs.build import Build
 
-        return Build(source, places(source), identity).from_cache()
+        try:
+            return Build(source, places(source), identity).from_cache()
+        except (JudgeError, OSError) as error:
+            return Program(source.path, language, fault=(Verdict.JE, str(error)))
 
     def build(self, runner: Runner, source: Source) -> Program:
         from localjudge.programs.build import Build

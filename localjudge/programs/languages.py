@@ -28,7 +28,7 @@ EXECUTABLE = Language("executable", run=("{source}",))
 # Sources that are worth a word when the table has no language for them.
 OTHER_SOURCES = {
     *(".kt", ".cs", ".rb", ".hs", ".pas", ".dpr", ".php", ".scala", ".swift", ".d", ".ml", ".pl"),
-    *(".lua", ".nim", ".zig", ".jl", ".ts", ".sh", ".fs", ".lisp", ".cr", ".dart", ".py3", ".pyw"),
+    *(".lua", ".nim", ".zig", ".jl", ".ts", ".sh", ".fs", ".lisp", ".cr", ".dart", ".pyw"),
 }
 Languages = Mapping[str, Language]
 
@@ -98,3 +98,9 @@ def filled(template: Command, places: Mapping[str, Command], later: bool = False
         else:
             words.append(re.sub(PLACEHOLDER.pattern + "|[{}]", fill, word))
     return tuple(words)
+
+
+def with_standard(language: Language, standard: str) -> Language:
+    """For a package that names its C++ standard. Flags that the user has set stay."""
+    is_default = language.flags == tuple(str(BUILT_IN["cpp"]["flags"]).split())
+    return language._replace(flags=(f"-std=gnu++{standard}", "-O2")) if is_default else language

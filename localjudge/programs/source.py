@@ -6,17 +6,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from localjudge import casefile
-from localjudge.errors import JudgeError, near_miss
+from localjudge.errors import near_miss
 from localjudge.model import Command, Language, Problem
-from localjudge.paths import listing, shown, stem, suffix
+from localjudge.paths import listing, stem, suffix
 from localjudge.programs.languages import EXECUTABLE, OTHER_SOURCES, by_suffix
 
 C_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C")
 SCRIPTS = Language("scripts", run=("{folder}/run",), build=("{folder}/build",))
 JAVA_NOISE = r'(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\''
-JAVA_LANDMARK = (
-    r"[{};]|\bpublic\b|\bvoid\s+main\b|(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)"
-)
+JAVA_MAIN = r"\bvoid\s+main\s*\(\s*(\)|(?:final\s+)?(?:java\.lang\.)?String[^,)]*[\[.][^,)]*\))"
+JAVA_TYPE = r"(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)"
 
 
 class Source(NamedTuple):
@@ -36,7 +35,7 @@ def identify(problem: Problem, path: str, python: Command | None = None) -> Sour
     if not os.path.exists(path):
         folder, name = os.path.split(path)
         hint = near_miss(name, [entry.name for entry in listing(folder)])
-        raise JudgeError(f"there is no program {shown(path)}{hint}")
+        return Source(path, EXECUTABLE, (), fault=f"is not there{hint}")
     files = [entry.path for entry in listing(path)] if os.path.isdir(path) else [path]
     if {os.path.join(path, "build"), os.path.join(path, "run")} & {*files}:
         return Source(path, SCRIPTS, ())
@@ -50,7 +49,7 @@ def identify(problem: Problem, path: str, python: Command | None = None) -> Sour
     if name not in problem.languages:
         return Source(path, EXECUTABLE, (), fault=f"needs a row for {name} in languages.toml")
     language, entry_point = problem.languages[name], problem.entry_points.get(path, "")
-    if python and name == "python":
+    if python and language.name == "python":
         language = language._replace(run=(*python, "{source}"))
     names = [stem(entry_point)] if entry_point else ["__main__", "main", "Main"]
     mains = [file for name in names for file in files if stem(file) == name]
@@ -81,24 +80,28 @@ def java_code(path: str) -> str:
 def java_classes(source: Source) -> dict[str, Command]:
     """The public class, which must name its file, and the class that has main()."""
     public: list[str] = []
-    mains: list[str] = []
+    mains: dict[str, tuple[bool, ...]] = {}  # each with what makes it likelier
     for path in source.files:
         code = java_code(path)
         package = "".join(f"{name}." for name in re.findall(r"\bpackage\s+([\w.]+)", code)[:1])
         inside: list[str] = []
-        name, is_public = "", False
-        for landmark in re.finditer(JAVA_LANDMARK, code):
-            if landmark[1]:
-                name = landmark[1]
-                if is_public and not inside:
+        name, modifiers = "", set[str]()
+        for token in re.finditer(rf"{JAVA_TYPE}|{JAVA_MAIN}|[{{}};]|\b(?:public|static)\b", code):
+            if token[1]:
+                name = token[1]
+                if "public" in modifiers and not inside:
                     public.append(name)
-            elif landmark[0] == "public":
-                is_public = True
-            elif landmark[0].startswith("void"):
-                is_likeliest = inside in (public, ["Main"])
-                mains.insert(0 if is_likeliest else len(mains), package + "$".join(inside))
+            elif token[2] and not inside:  # from Java 25 on, the file itself is then the class
+                return {"public_class": ("Main",), "main_class": ("Main",)}
+            elif token[2]:
+                is_usual = "static" in modifiers and token[2] != ")"
+                rank = is_usual, inside in (public, ["Main"]), "static" in modifiers
+                full_name = package + "$".join(inside)
+                mains[full_name] = max(rank, mains.get(full_name, rank))
+            elif token[0].isalpha():
+                modifiers.add(token[0])
             else:
-                inside = {"{": [*inside, name], "}": inside[:-1], ";": inside}[landmark[0]]
-                name, is_public = "", False
-    main = source.entry_point or [*mains, "Main"][0]
+                inside = {"{": [*inside, name], "}": inside[:-1], ";": inside}[token[0]]
+                name, modifiers = "", set()
+    main = source.entry_point or max(mains, key=mains.__getitem__, default="Main")
     return {"public_class": ([*public, "Main"][0],), "main_class": (main,)}

@@ -1,7 +1,7 @@
 """The built-in languages. A repository's languages.toml has the same keys, and overrides these."""
 
 BUILT_IN: dict[str, dict[str, object]] = {
-    "python": {"suffixes": [".py"], "run": "{python} {source}"},
+    "python": {"suffixes": [".py", ".py3"], "run": "{python} {source}"},
     # Only where a package says that a .py file is this.
     "python2": {"run": "python2 {source}", "version": "python2 --version"},
     "c": {
@@ -30,6 +30,7 @@ BUILT_IN: dict[str, dict[str, object]] = {
         "copy_as": "{public_class}.java",
         "build": "javac -encoding UTF-8 -J-XX:TieredStopAtLevel=1 {flags} -d {folder} {sources}",
         "run": "java -DONLINE_JUDGE=true -Xmx{memory_mb}m -Xss{stack_kb}k -XX:+UseSerialGC"
+        " -XX:NewRatio=15"  # a large array must fit the old generation, by default 2/3 of the heap
         " -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Duser.language=en"
         " -Duser.country=US -cp {folder} {main_class}",
         "out_of_memory": "java.lang.OutOfMemoryError",
@@ -38,7 +39,7 @@ BUILT_IN: dict[str, dict[str, object]] = {
     "go": {
         "suffixes": [".go"],
         "copy_as": "main.go",  # go gives meanings to names such as a_test.go
-        "build": "go build -tags ONLINE_JUDGE {flags} -o {binary} {sources}",
+        "build": "go build -buildmode=exe -tags ONLINE_JUDGE {flags} -o {binary} {sources}",
         "run": "{binary}",
         "version": "go version",
     },

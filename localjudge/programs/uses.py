@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from localjudge.paths import all_files, ancestors, stem, suffix
 from localjudge.programs import includes
 from localjudge.programs.includes import code_of, text_of
-from localjudge.programs.source import Source, java_code
+from localjudge.programs.source import JAVA_TYPE, Source, java_code
 from localjudge.run.runner import environment
 
 JAVA_PATH = re.compile(r"(?:^|\0)(?:-cp|--?(?:source|class)-?path)[\0=]([^\0]*)")
@@ -86,7 +86,7 @@ class Uses:
         """The classes that it names and does not declare, in the packages that it names."""
         code = java_code(path) if suffix(path) == ".java" else ""
         names = set(re.findall(r"[\w$]+", code))
-        names -= set(re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code))
+        names -= set(re.findall(JAVA_TYPE, code))
         given = os.pathsep.join(JAVA_PATH.findall("\0".join(self.words))).split(os.pathsep)
         for top in filter(os.path.isabs, given + self.folders_in("CLASSPATH")):
             self.is_traceable &= not top.endswith("*")

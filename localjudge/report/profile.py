@@ -22,7 +22,7 @@ def show(profile: Profile, notes: Sequence[str]) -> None:
     problem, solution = result.task.problem, safe(shown(result.task.solution))
     if profile.by_size:
         screen.say(solution, *chart(profile, problem.limits), "")
-        screen.say(f"time:   {in_words(profile.time)}", f"memory: {in_words(profile.memory)}")
+        screen.say(f"time:   {in_words(profile.time)}", f"memory: {memory_in_words(profile)}")
         screen.say(*verdict_lines(profile))
     else:
         where = f" on {safe(result.task.case.name)}  {usage([result])}" if result.run else ""
@@ -30,13 +30,13 @@ def show(profile: Profile, notes: Sequence[str]) -> None:
         screen.say(f"{badge(result.verdict)} {solution}{where}", *indented(lines))
     if result.verdict == Verdict.RE:
         screen.say(*indented(explain.stderr_lines(result.run) or ["stderr is empty"]))
-    if profile.lines:
+    if profile.samples and profile.samples.lines:
         at = f" at n = {profile.size:,}" if profile.size else ""
         screen.say("", f"where the time goes{at}:")
-        for path, number, share, text in profile.lines:
+        for path, number, share, text in profile.samples.lines:
             code = explain.clipped(safe(text), 70)
             screen.say(f"  {share:4.0%}  {safe(shown(path))}:{number}  {code}")
-    elif profile.lines is not None:
+    elif profile.samples:
         screen.say("", "it uses too little CPU time for its lines to be sampled")
     if result.run and not problem.settings.max_size:
         notes = ["with max_size and a generator, profile tries the largest input too", *notes]
@@ -70,6 +70,14 @@ def in_words(growth: Growth | NoFit | None) -> str:
     power = whole if abs(whole - growth.exponent) <= 0.25 else round(growth.exponent, 1)
     order = "n" if power == 1 else f"n^{power:g}"
     return f"grows as about {order} (fitted: {growth.exponent:.2f}), start-up taken off"
+
+
+def memory_in_words(profile: Profile) -> str:
+    """Growth that fits no power is growth all the same."""
+    used = [each.run.memory_mb for each in profile.by_size.values() if each.run]
+    if isinstance(profile.memory, NoFit) and used[-1] > 1.2 * used[0]:
+        return f"grows from {used[0]:.0f} to {used[-1]:.0f} MB"
+    return in_words(profile.memory)
 
 
 def verdict_lines(profile: Profile) -> list[str]:
@@ -120,7 +128,7 @@ def as_json(profile: Profile, root: str) -> dict[str, object]:
         "sizes": [{"size": size, **measures(each)} for size, each in profile.by_size.items()],
         "hot_lines": [
             {"file": shown(each.path, root), "line": each.line, "share": round(each.share, 2)}
-            for each in profile.lines or []
+            for each in (profile.samples.lines if profile.samples else [])
         ],
     }
 

@@ -23,6 +23,7 @@ class Dialogue(NamedTuple):
     interactor: Run
     solution_ended_first: bool
     transcript: tuple[Message, ...]
+    solution_lines: int  # counted only while recording
 
 
 class Pipe:
@@ -30,17 +31,18 @@ class Pipe:
 
     def __init__(self, threads: ThreadPoolExecutor, speaker: str, log: deque[Message]) -> None:
         self.source, self.sink = os.pipe()
+        self.lines = 0
         if log.maxlen:
             tap, (self.source, onward) = self.source, os.pipe()
-            threads.submit(relay, tap, onward, speaker, log)
+            threads.submit(self.relay, tap, onward, speaker, log)
 
-
-def relay(source: int, sink: int, speaker: str, log: deque[Message]) -> None:
-    with open(source, "rb", buffering=0) as heard, open(sink, "wb") as onward:
-        while text := heard.read(1 << 16):
-            log.append(Message(speaker, text))
-            onward.write(text)
-            onward.flush()
+    def relay(self, source: int, sink: int, speaker: str, log: deque[Message]) -> None:
+        with open(source, "rb", buffering=0) as heard, open(sink, "wb") as onward:
+            while text := heard.read(1 << 16):
+                log.append(Message(speaker, text))
+                self.lines += text.count(b"\n")
+                onward.write(text)
+                onward.flush()
 
 
 def discard(source: int) -> None:
@@ -80,7 +82,8 @@ def converse(runner: Runner, solution: Job, interactor: Job, accepts: int, recor
             partner.backend.stop()
         wait([solving, judging])
         release(*going)
-    return Dialogue(solving.result(), judging.result(), solution_ended_first, tuple(log))
+    runs = solving.result(), judging.result()
+    return Dialogue(*runs, solution_ended_first, tuple(log), asks.lines)
 
 
 def ended_with(status: int, future: Future[Run], job: Job) -> bool:

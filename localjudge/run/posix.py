@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from localjudge.errors import JudgeError
+from localjudge.errors import CannotStart, JudgeError
 from localjudge.run.protocol import UNSURE, Launch, Usage, receive, send
 
 assert sys.platform != "win32"
@@ -80,11 +80,10 @@ class Backend:
             return self.launchers[module, python]
 
     def execute(self, launch: Launch, warm: bool, peer: "tuple[Backend, int, int] | None") -> Usage:
+        module = "interactive" if peer else "warm" if warm else "launcher"
         python = os.fsdecode(launch.command[0]) if warm else sys.executable
         try:
-            launcher = self.launcher(
-                "interactive" if peer else "warm" if warm else "launcher", python
-            )
+            launcher = self.launcher(module, python)
             launch.partner = peer[0].launcher("interactive").pid if peer else 0
             with self.lock:
                 if not self.aborted:
@@ -95,10 +94,13 @@ class Backend:
         except (EOFError, ConnectionError):
             if python != sys.executable and not self.aborted:  # this PyPy is too old to launch
                 return Usage(status=UNSURE)
+            with self.lock:
+                if not self.aborted:  # the next run gets a new one
+                    self.launchers.pop((module, python)).close()
             program = os.fsdecode(launch.command[-1])
             raise JudgeError(f"the process that was watching {program} was killed") from None
         if not isinstance(reply, dict):
-            raise JudgeError(f"cannot run {os.fsdecode(launch.command[0])}: {reply}")
+            raise CannotStart(os.fsdecode(launch.command[0]), reply)
         return Usage(**reply)
 
     def stop(self) -> None:

@@ -14,7 +14,7 @@ import time
 from ctypes import byref, c_int64, c_size_t, c_uint32, c_void_p, sizeof
 from typing import IO
 
-from localjudge.errors import JudgeError
+from localjudge.errors import CannotStart, JudgeError
 from localjudge.run.protocol import SAMPLE_SECONDS, Launch, Usage
 
 assert sys.platform == "win32"
@@ -176,7 +176,7 @@ class Backend:
                 creationflags=CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
             )
         except OSError as error:
-            raise JudgeError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise CannotStart(command[0], error.strerror) from None
 
     def stop(self) -> None:
         self.stopped = True

@@ -9,7 +9,7 @@ from localjudge.find import saving
 from localjudge.find.folder import to_write
 from localjudge.judging import PreparedProblem
 from localjudge.judging.case import build_fault
-from localjudge.model import Problem, Verdict
+from localjudge.model import Omission, Problem, Verdict
 from localjudge.paths import shown
 from localjudge.programs import cache
 from localjudge.run.runner import Runner
@@ -45,15 +45,15 @@ class Stress:
         self.notes: list[str] = []
 
     def run(self, save: bool) -> Attempt | None:
-        for result in self.unbuilt:
-            if result.verdict == Verdict.JE:
-                raise JudgeError(result.message)
+        troubles = [each for each in self.unbuilt if each.verdict == Verdict.JE]
+        if troubles and not self.trial.tasks:
+            raise JudgeError(troubles[0].message)
+        self.omissions = [Omission(r.task.solution, f"- {r.message}", True) for r in troubles]
         failure = self.search(save) if self.trial.tasks else None
-        for result in self.unbuilt[0 if failure else 1 :]:
-            self.notes.append(f"{shown(result.task.solution)} was not tried: its build failed")
-        if failure:
-            return self.preserved(failure, save)
-        return Attempt(self.seeds.start, self.unbuilt[0]) if self.unbuilt else None
+        refused = [Attempt(self.seeds.start, each) for each in self.unbuilt if each not in troubles]
+        for each in refused[0 if failure else 1 :]:
+            self.notes.append(f"{shown(each.result.task.solution)} was not tried: its build failed")
+        return self.preserved(failure, save) if failure else next(iter(refused), None)
 
     def search(self, save: bool) -> Attempt | None:
         pool, started, has_answers = self.prepared.pool, time.monotonic(), False

@@ -1,5 +1,6 @@
 """Put one input through the helpers and the solutions."""
 
+import os
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -52,7 +53,7 @@ class Trial:
             return self.confirm(runner, attempt) if attempt.failed else attempt
         except JudgeError as error:
             generator = shown(self.problem.helpers.generator)
-            raise JudgeError(f"with seed {seed} of {generator}:\n{error}") from None
+            raise JudgeError(f"with seed {seed} of {generator}:\n{error}{quoted(runner)}") from None
 
     def confirm(self, runner: Runner, suspect: Attempt) -> Attempt:
         """A failure that does not repeat still happened. Only two kinds may be dropped."""
@@ -96,10 +97,22 @@ class Trial:
             if result.verdict == Verdict.JE:
                 hint = "\nwith no brute force, the answer file is empty" if task.checkers else ""
                 raise JudgeError(result.message if case.answer else result.message + hint)
+            if result.doubt and not case.answer:
+                raise JudgeError(f"{result.doubt}; a brute force would give one")
+            if result.doubt:
+                result = result._replace(verdict=Verdict.WA, message="the answer is empty")
             if result.run and not result.passed:
                 output = contents(result.run.output, MOST_OUTPUT_BYTES)
                 return Attempt(seed, result, given, expected, output)
         return Attempt(seed, result, given, expected)
+
+
+def quoted(runner: Runner) -> str:
+    """The input that this runner generated last, to end a message with."""
+    path = runner.path("gen")
+    data = casefile.read(path, 1000) if os.path.exists(path) else b""
+    lines = data.decode(errors="surrogateescape").splitlines()[:20]
+    return "\n  ".join(["\nthe input begins:", *lines]) if lines else ""
 
 
 def was_nearly_met(verdict: Verdict, rerun: Result) -> bool:

@@ -51,6 +51,7 @@ class Reader:
         self.imported: dict[str, str] = {}
         self.starred = ["builtins"]
         self.bound: set[str] = set()
+        self.defined_at: dict[str, int] = {}  # the first line from which each name can be used
         self.types: set[str] = set()  # the file's own classes and aliases
         for node in ast.walk(tree):
             self.learn(node)
@@ -101,15 +102,29 @@ class Reader:
                 return True
         return any(re.match(r"typing\.[A-Z]", name) for name in self.meanings(node)[:1])
 
+    def is_dictionary(self, node: ast.AST) -> bool:
+        is_call = isinstance(node, ast.Call) and "builtins.dict" in self.meanings(node.func)
+        return is_call or isinstance(node, ast.Dict | ast.DictComp)
+
+    def is_undefined(self, name: ast.Name, context: Context) -> bool:
+        """Only in annotations, which a judge on 3.14 would not evaluate."""
+        if not context.in_annotation:
+            return False
+        if name.id in self.defined_at:
+            return not context.in_function and self.defined_at[name.id] > name.lineno
+        modules = [sys.modules.get(module) for module in self.starred]
+        return all(module and not hasattr(module, name.id) for module in modules)
+
     def complaints(self) -> list[str]:
-        found = []
-        unread: list[tuple[ast.AST, Context]] = [(self.tree, Context())]
-        while unread:
-            node, context = unread.pop()
+        found, live = [], list[tuple[ast.AST, Context]]([(self.tree, Context())])
+        for node, context in live:
+            live += self.evaluated(node, context)
+            for name, line in bindings(node):
+                self.defined_at[name] = min(line, self.defined_at.get(name, line))
+        for node, context in live:
             for error, complaint in self.faults(node, context):
                 if not context.caught & {error, *CATCH_ALL}:
                     found.append((getattr(node, "lineno", 1), complaint))
-            unread += self.evaluated(node, context)
         return [f"line {line}: {complaint}" for line, complaint in sorted(set(found))]
 
     def evaluated(self, node: ast.AST, context: Context) -> Iterator[tuple[ast.AST, Context]]:
@@ -158,6 +173,8 @@ class Reader:
                 yield from self.too_new("ImportError", [f"{module}.{a.name}" for a in aliases])
                 if module == "__future__" and self.has_lazy_annotations and self.minor < 7:
                     yield "SyntaxError", f"'{FUTURE}' needs Python 3.7"
+            case ast.Name(name, ast.Load()) if self.is_undefined(node, context):
+                yield "NameError", f"{name} is not defined here, and before Python 3.14 it must be"
             case ast.Name(name, ast.Load()) if name not in self.imported:
                 yield from self.too_new("NameError", self.meanings(node))
             case ast.Attribute(_, name, ast.Load()):
@@ -173,11 +190,14 @@ class Reader:
                 is_pair = len(arguments) == 2 or ast.Starred in map(type, arguments)
                 if "math.gcd" in names and not is_pair and self.minor < 9:
                     yield "TypeError", "gcd() of other than two numbers needs Python 3.9"
+            case ast.AugAssign(_, ast.BitOr(), right) if self.is_dictionary(right):
+                if self.minor < 9:
+                    yield "TypeError", "|= between dictionaries needs Python 3.9"
             case ast.BinOp(left, ast.BitOr(), right) if self.minor < 10:
                 has_none = any(getattr(side, "value", ...) is None for side in (left, right))
                 if context.in_annotation or has_none or self.is_type(left) or self.is_type(right):
                     yield "TypeError", f"| between types needs Python 3.10{advice}"
-                elif self.minor < 9 and {type(left), type(right)} & {ast.Dict, ast.DictComp}:
+                elif self.minor < 9 and any(map(self.is_dictionary, (left, right))):
                     yield "TypeError", "| between dictionaries needs Python 3.9"
 
     def too_new(self, error: str, names: list[str], advice: str = "") -> Iterator[tuple[str, str]]:
@@ -193,6 +213,16 @@ class Reader:
         if (is_neighbour or since > self.minor) and module not in self.allowed:
             what = f"imports {module}, which is not in Python 3.{self.minor}'s standard library"
             yield "ImportError", f"{what}; if the site has it, add it to allowed_imports"
+
+
+def bindings(node: ast.AST) -> Iterator[tuple[str, int]]:
+    match node:
+        case ast.ClassDef(name) | ast.FunctionDef(name):
+            yield name, (node.end_lineno or 0) + 1
+        case ast.Name(name, ast.Store()) | ast.arg(name):
+            yield name, node.lineno
+        case ast.alias(name, asname):
+            yield asname or name.partition(".")[0], node.lineno
 
 
 def caught_by(node: ast.AST) -> set[str]:

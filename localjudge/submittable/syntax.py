@@ -63,7 +63,7 @@ def in_statement(tokens: list[TokenInfo]) -> Iterator[Newer]:
             yield line, 11, "* in a subscript"
         elif word == "*" and not inside and (before in OPENS_AN_ITEM or is_augmented(before)):
             clause = re.split(r"(?<!\S)[:;](?!\S)", " ".join(outline))[-1].split()
-            if "in" in clause or any(map(is_augmented, clause)):
+            if {"for", "in"} <= {*clause} or any(map(is_augmented, clause)):
                 yield line, 9, "* in a tuple without parentheses"
             elif {"return", "yield"}.intersection(clause):
                 yield line, 8, "* in a tuple without parentheses"

@@ -9,8 +9,9 @@ from localjudge.find import layouts
 from localjudge.find.kattis import submissions
 from localjudge.find.kattis.files import Document, programs_in
 from localjudge.find.kattis.groups import Groups, comparison
-from localjudge.model import ACCEPTED, SCORING_NOTE, Command, HelperPaths, Problem, Timing
-from localjudge.paths import listing, shown, suffix
+from localjudge.model import SCORING_NOTE, Command, HelperPaths, Problem, Timing, must_pass
+from localjudge.paths import all_files, listing, shown, suffix
+from localjudge.programs.languages import by_suffix, with_standard
 from localjudge.settings import as_number
 
 LEGACY = ("legacy", "legacy-icpc")
@@ -56,7 +57,8 @@ def read(top: str, problem: Problem) -> Problem:
     if config.words("languages") not in ((), ("all",)):
         notes.append(f"the site takes only these languages: {' '.join(config.words('languages'))}")
     programs = [*problem.solutions, *expected, *judges, *validators]
-    accepted = tuple(path for path, rules in expected.items() if rules[:1] == ACCEPTED)
+    accepted = tuple(path for path in expected if must_pass(expected[path]) or not is_legacy)
+    cpp = with_standard(problem.languages["cpp"], "2b")  # C++23, as older compilers spell it too
     cases, default_case = Groups(top, config, problem, validators).cases()
     no_cases = f"no cases in {shown(problem.folder)}: expected NAME.in with NAME.ans"
     helper_seconds = limits.number("validation_time", 60)
@@ -65,6 +67,7 @@ def read(top: str, problem: Problem) -> Problem:
         default_case=default_case,
         fault="" if cases else no_cases,
         helpers=HelperPaths("", "", validators, 42, judges[1:], helper_seconds),
+        languages={**problem.languages, "cpp": cpp},
         is_package=True,
         expected=expected,
         declared_languages=dict.fromkeys(filter(is_python2, programs), "python2") | declared,
@@ -88,7 +91,8 @@ def unsupported(
         yield "a static validator"
     most_bytes = config.section("limits").number("code", 128) * 1024
     for path in problem.solutions:
-        if suffix(path) and not os.access(path, os.X_OK) and os.path.getsize(path) > most_bytes:
+        sources = (f for f in [path, *all_files(path)] if suffix(f) in by_suffix(problem.languages))
+        if sum(map(os.path.getsize, sources)) > most_bytes:
             yield f"{shown(path)}, which is over the limit on code size,"
     if constants := config.section("constants").values:
         used = re.compile(rf"\{{\{{({'|'.join(map(re.escape, constants))})[.}}]".encode())

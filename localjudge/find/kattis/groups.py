@@ -14,6 +14,7 @@ NOT_JUDGED = re.compile(
     r"\.files/|^/?(data/(bad|testing_tool_test)|attachments|generators|submissions|solution"
     r"|\w*(statement|validators?|visualizer))/"
 )
+LEGAL_NAME = re.compile(r"\w[\w.-]*", re.ASCII)  # the format treats any other file as absent
 INPUT_FLAGS = ("input_validator_args", "input_validator_flags")
 TOLERANCES = {
     "float_tolerance": ("abs_tolerance", "rel_tolerance"),
@@ -53,14 +54,15 @@ class Groups:
         start = below(folder, self.top)
         files = [f for f in layouts.files_under(folder) if not NOT_JUDGED.search(f"{start}/{f}")]
         found = layouts.pairs(layouts.USUAL, files)
-        has_ans = any(each.endswith(".ans") for each in files)
+        has_ans = any(each.lower().endswith(".ans") for each in files)
         groups = {}  # for each case in data/, its folder
         for name, (inputs, answers) in list(found.items()):
             if is_data := f"{start}/{name}".lstrip("/").startswith("data/"):
                 groups[name] = os.path.dirname(os.path.join(folder, *name.split("/")))
             if has_ans and is_data:  # there an .out is only for show
-                answers[:] = [each for each in answers if each.endswith(".ans")]
-            if not (inputs or answers) or not (is_data or inputs):
+                answers[:] = [each for each in answers if each.lower().endswith(".ans")]
+            is_absent = is_data and not all(map(LEGAL_NAME.fullmatch, name.split("/")))
+            if is_absent or not (inputs or answers) or not (is_data or inputs):
                 del found[name]
         last = [os.path.join(self.top, "data", "secret"), *groups.values()][-1]
         cases = layouts.cases_of(folder, layouts.USUAL, found, not self.problem.settings.interactor)
@@ -84,7 +86,7 @@ class Groups:
         flags = (*self.config.words("validator_flags"), *origin.words(key))
         arguments = {"checker": flags, "solution": Document.words(*nearest("args"))}
         for path in self.validators:
-            arguments[path] = flags_for(path, *nearest(*INPUT_FLAGS))
+            arguments[path] = flags_for(path, *nearest(*INPUT_FLAGS)) + arguments["solution"]
         is_custom = self.problem.settings.checker or self.problem.settings.interactor
         files = {os.path.relpath(p, f"{base}.files"): p for p in all_files(f"{base}.files")}
         rules = {} if is_custom else comparison(flags, origin)

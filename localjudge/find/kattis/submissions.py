@@ -29,6 +29,7 @@ LEGACY_FOLDERS = {
     "time_limit_exceeded": ("TLE", "AC WA TLE"),
     "run_time_error": ("RTE", ANY),
 }
+USE_FOR_TIME_LIMIT = {"False": False, "upper": False, "lower": True}
 LANGUAGES = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
 Expected = dict[str, tuple[Expectation, ...]]
 
@@ -59,9 +60,10 @@ def read(top: str, is_legacy: bool) -> tuple[Expected, dict[str, str], dict[str,
 
 
 def expectations(rule: Document, cases: str = ".*") -> Iterator[Expectation]:
-    if rule.values.keys() & {"required", "permitted"}:
+    if rule.values.keys() & {"required", "permitted", "use_for_time_limit"}:
         permitted = verdicts(rule, "permitted") or Expectation().permitted
-        yield Expectation(verdicts(rule, "required"), permitted, cases)
+        counts = USE_FOR_TIME_LIMIT.get(str(rule.values.get("use_for_time_limit")))
+        yield Expectation(verdicts(rule, "required"), permitted, cases, sets_time_limit=counts)
     for glob, value in rule.values.items():
         if isinstance(value, dict) and glob != "authors":
             yield from expectations(rule.section(glob), "(data/)?" + pattern(glob))
