@@ -8,9 +8,11 @@ import tempfile
 from pathlib import Path
 
 import speed
+from bugs import shrinking
 from packages import packages
 from planted import profiling
 from rig import Rig
+from traps import shapes
 
 GROUPS = {
     group.__name__: group
@@ -22,7 +24,7 @@ GROUPS = {
             speed.comparing,
         ),
         *(speed.tolerance, speed.stress, speed.building, speed.dialogue),
-        *(profiling, packages, speed.solutions),
+        *(shrinking, profiling, shapes, packages, speed.solutions),
     )
 }
 

@@ -113,7 +113,7 @@ def profiling(rig: Rig) -> Iterator[Row]:
         source = rig.file(f"planted/{planted.name}", text)
         judge(rig, source, "profile", "--case", "1")  # so that no build is timed
         started = time.monotonic()
-        found = judge(rig, source, "profile", "--max-size", str(planted.max_size))
+        found = judge(rig, source, "profile", "--random-only", "--max-size", str(planted.max_size))
         seconds, exponent = time.monotonic() - started, found["exponent"] or 0
         is_met = (
             found["verdict"] == planted.verdict
@@ -139,7 +139,7 @@ def profiling(rig: Rig) -> Iterator[Row]:
 def forecast_over_truth(rig: Rig, source: Path, found: dict[str, Any]) -> float:
     """At twice the largest size that passed."""
     size = str(2 * max(each["size"] for each in found["sizes"] if each["verdict"] == "AC"))
-    forecast = judge(rig, source, "profile", "--max-size", size)
+    forecast = judge(rig, source, "profile", "--random-only", "--max-size", size)
     generator = [str(rig.python), str(source.with_name("gen.py")), "1", size]
     rig.file("planted/doubled.in", subprocess.check_output(generator, text=True))
     rig.file("planted/doubled.out", "")

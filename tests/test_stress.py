@@ -95,7 +95,7 @@ def test_missing_helpers_are_described(repo):
         assert f"write testdata/add/{script}: a " in message
 
 
-def test_without_a_validator_the_input_is_left_as_generated(lists):
+def test_without_a_validator_the_input_stays_within_the_generators_bounds(lists):
     (lists.root / "testdata/add/validate.py").unlink()
     assert int(failure_of(lists, wrong_when("True"))["input"].split()[0]) in range(20, 23)
     assert "write testdata/add/validate.py" in lists.judge("stress", "add", "--cases", "1").stdout

@@ -1,5 +1,6 @@
 """Will a solution pass the largest input, and if not, which line is slow?
-With max_size, it is run on `gen SEED SIZE` for growing sizes; otherwise on one stored case."""
+With max_size, it is run on `gen SEED SIZE` for growing sizes, and then on sorted, equal and
+colliding inputs of the largest; otherwise on one stored case."""
 
 import os
 
@@ -18,6 +19,7 @@ def parser() -> Parser:
     parser.add_targets(1, "max_size")
     parser.add_json()
     parser.add_argument("--case", metavar="NAME", help="profile this stored case or file")
+    parser.add_flag("--random-only", "try no worst-case shapes at the largest size")
     return parser
 
 
@@ -27,7 +29,7 @@ def main(arguments: Arguments, home: str | None) -> int:
     problem = find.one_solution(request)
     with Judge(arguments.jobs, screen.progress) as judge:
         if problem.settings.max_size and not arguments.case:
-            found = profile.on_sizes(judge, problem)
+            found = profile.on_sizes(judge, problem, arguments.random_only)
         else:
             cases = [find.one_case(problem, arguments.case)] if arguments.case else problem.cases
             found = profile.on_cases(judge, problem, cases)
@@ -37,5 +39,6 @@ def main(arguments: Arguments, home: str | None) -> int:
     if arguments.json:
         screen.json(report.as_json(found, request.root) | {"notes": notes})
     else:
-        report.show(found, notes)
+        arguments.max_size = None  # run, which the report offers, does not take it
+        report.show(found, notes, options.repeated(arguments))
     return options.exit_status([found.result.verdict])

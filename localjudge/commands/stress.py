@@ -1,5 +1,5 @@
 """Run random inputs through a solution and the brute force, and shrink the first failure.
-Needs a gen and a brute beside the cases, and a validate to shrink."""
+Needs a gen and a brute beside the cases."""
 
 import os
 

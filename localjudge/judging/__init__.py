@@ -78,7 +78,7 @@ class PreparedProblem:
         self.pool, self.builder, self.progress = judge, judge.builder, judge.progress
         self.problem, self.helpers = problem, Helpers(problem, judge.builder, roles)
         self.deriving = threading.Lock()
-        self.doubts: set[str] = set()
+        self.remarks: list[str] = []  # notes that came up in the runs
 
     def task(self, solution: str, runner: Runner | None = None) -> Task:
         """All of a task but its case. A caller in the pool gives its runner, for any build."""
@@ -107,8 +107,8 @@ class PreparedProblem:
             self.derive_time_limit(runner.second())
             if self.problem.limits != result.task.problem.limits:
                 result = way(runner, task._replace(problem=self.problem), **options)
-        if result.doubt:
-            self.doubts.add(result.doubt)
+        if result.doubt and result.doubt not in self.remarks:
+            self.remarks.append(result.doubt)
         return result
 
     def derive_time_limit(self, runner: Runner) -> None:
@@ -120,4 +120,4 @@ class PreparedProblem:
     @property
     def notes(self) -> list[str]:
         problem = timelimit.with_note(self.problem) if self.problem.timing else self.problem
-        return [*problem.notes, *self.doubts]
+        return [*problem.notes, *self.remarks]

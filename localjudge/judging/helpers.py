@@ -1,8 +1,11 @@
 """Run a problem's helpers, and explain it when one fails."""
 
+import marshal
 import os
 import re
+import sys
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -19,7 +22,15 @@ STACK_TRACE = (
     rb"|^goroutine \d+ .*\[|^Error: .*[Mm]ain (class|method)"
 )
 DEEP_FRAMES = r"(?m)((?:^\s+at .*\n){2})(?:^\s+at .*\n)+"  # Java and Node put the cause above them
+STEERED = os.path.join(os.path.dirname(__file__), "steered.py")
+NO_DRAWS = marshal.dumps(([], {}))  # the trace of a generator that skips Python's exit
+Steered = tuple[str, list[Any], dict[str, int]]  # the input, its draws, and their count by site
 COLOUR = rb"\x1b\[[0-9;]*m"
+
+
+class NotSteerable(Exception):
+    def __init__(self, problem: Problem, reason: str) -> None:
+        super().__init__(f"{shown(problem.helpers.generator)} cannot be steered, as {reason}")
 
 
 class HelperResult(NamedTuple):
@@ -104,6 +115,28 @@ class Helpers:
         job = self.job(self.generator, "gen", *map(str, arguments), warm=warm)
         path = self.output_of(runner, self.generator, job)
         return runner.normalised(path, "generated", self.problem.settings.raw)
+
+    def steer(
+        self, runner: Runner, plan: dict[str, Any], *arguments: int, seconds: float = 0
+    ) -> Steered:
+        """Generate with its draws answered by a plan, as steered.py explains."""
+        assert self.generator
+        job = self.job(self.generator, "gen", warm=True)
+        files = runner.file("plan", marshal.dumps(plan)), runner.file("trace", NO_DRAWS)
+        command = sys.executable, STEERED, *files, self.generator.source, *map(str, arguments)
+        limits = job.limits._replace(seconds=seconds or job.limits.seconds)
+        path = self.output_of(runner, self.generator, job._replace(command=command, limits=limits))
+        trace, counts = marshal.loads(casefile.read(files[1]))
+        return runner.normalised(path, "generated", self.problem.settings.raw), trace, counts
+
+    def draws(self, runner: Runner, plan: dict[str, Any], *arguments: int) -> Steered:
+        """As steer(), for the first run, which shows whether the generator can be steered."""
+        if not self.generator or self.generator.language.name != "python":
+            raise NotSteerable(self.problem, "it is not in Python")
+        with suppress(JudgeError):
+            if (steered := self.steer(runner, plan, *arguments))[2]:
+                return steered
+        raise NotSteerable(self.problem, "it draws nothing from the module random")
 
     def validate(self, runner: Runner, case: Case, warm: bool = False) -> None:
         for validator in self.validators:

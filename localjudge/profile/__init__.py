@@ -10,6 +10,7 @@ from localjudge.judging.case import build_fault, run_case
 from localjudge.model import NOTHING, Case, Problem, Result, Task, Verdict
 from localjudge.profile.growth import Growth, NoFit, fit
 from localjudge.profile.lines import Samples, sample
+from localjudge.profile.shapes import Shape, kept, try_shapes
 from localjudge.profile.sizes import NEGLIGIBLE_SECONDS, SizeSearch
 from localjudge.run.runner import Runner
 
@@ -24,6 +25,11 @@ class Profile(NamedTuple):
     time: Growth | NoFit | None = None
     memory: Growth | NoFit | None = None
     others: Sequence[Result] = ()  # on the other stored cases
+    shapes: Sequence[Shape] = ()
+
+    @property
+    def failing_input(self) -> str | None:
+        return self.result.task.case.input if self.size and not self.result.passed else None
 
     @property
     def largest(self) -> int:
@@ -33,12 +39,11 @@ class Profile(NamedTuple):
     def forecast_seconds(self) -> float | None:
         """What the largest size would take, if no run got to its end."""
         is_cut_short = self.result.verdict == Verdict.TLE or self.size < self.largest
-        return (
-            self.time.at(self.largest) if is_cut_short and isinstance(self.time, Growth) else None
-        )
+        is_known = is_cut_short and not self.shapes
+        return self.time.at(self.largest) if is_known and isinstance(self.time, Growth) else None
 
 
-def on_sizes(judge: Judge, problem: Problem) -> Profile:
+def on_sizes(judge: Judge, problem: Problem, random_only: bool) -> Profile:
     if not problem.helpers.generator:
         advice = f"{to_write(problem, 'gen')}, and a second as the size"
         raise JudgeError(f"max_size needs a generator: {advice}")
@@ -57,18 +62,17 @@ def on_sizes(judge: Judge, problem: Problem) -> Profile:
         failing = search.sizes(passed=False)
         size = search.largest if search.largest in failing or not failing else failing[0]
         by_size = {size: search.typical(size) for size in sorted(search.results)}
-        if (
-            (run := by_size[size].run)
-            and not run.output_mb
-            and by_size[size].passed
-            and not task.interactor
-        ):
-            prepared.doubts.add(f"at n = {size:,} the solution printed nothing")
-        return Profile(
-            by_size[size], sample(runner, by_size[size].task), size, by_size, time, memory
-        )
+        result = by_size[size]
+        if result.passed and result.run and not result.run.output_mb and not task.interactor:
+            prepared.remarks.append(f"at n = {size:,} the solution printed nothing")
+        return Profile(kept(result), None, size, by_size, time, memory)
 
-    return judge.call(measure)
+    found = judge.call(measure)
+    if found.result.passed and not random_only:
+        found = found._replace(shapes=[*try_shapes(prepared, task, found.size)])
+    if found.shapes and not (worst := found.shapes[-1].result).passed:
+        found = found._replace(result=worst)
+    return found._replace(samples=judge.call(sample, found.result.task))
 
 
 def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case]) -> Profile:

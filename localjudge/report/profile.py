@@ -2,28 +2,30 @@
 
 from collections.abc import Sequence
 
+from localjudge import casefile
 from localjudge.model import Limits, Result, Verdict
 from localjudge.paths import shown
 from localjudge.profile import Profile
 from localjudge.profile.growth import Growth, NoFit
+from localjudge.profile.shapes import SHAPES
 from localjudge.profile.sizes import SEEDS
 from localjudge.report import failure as explain
 from localjudge.report import omissions
 from localjudge.report.results import badge, name_failures, usage
-from localjudge.report.terminal import indented, safe, screen
+from localjudge.report.terminal import indented, own_command, safe, screen
 
 BAR = 16
 STEEPEST = 4.5
 UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60}
 
 
-def show(profile: Profile, notes: Sequence[str]) -> None:
+def show(profile: Profile, notes: Sequence[str], options: Sequence[str]) -> None:
     result = profile.result
     problem, solution = result.task.problem, safe(shown(result.task.solution))
     if profile.by_size:
         screen.say(solution, *chart(profile, problem.limits), "")
         screen.say(f"time:   {in_words(profile.time)}", f"memory: {memory_in_words(profile)}")
-        screen.say(*verdict_lines(profile))
+        screen.say(*shape_lines(profile), *verdict_lines(profile))
     else:
         where = f" on {safe(result.task.case.name)}  {usage([result])}" if result.run else ""
         lines = explain.message_lines(result.message, wrap=bool(result.run))
@@ -33,11 +35,14 @@ def show(profile: Profile, notes: Sequence[str]) -> None:
     if profile.samples and profile.samples.lines:
         at = f" at n = {profile.size:,}" if profile.size else ""
         screen.say("", f"where the time goes{at}:")
-        for path, number, share, text in profile.samples.lines:
+        for file, number, share, text in profile.samples.lines:
             code = explain.clipped(safe(text), 70)
-            screen.say(f"  {share:4.0%}  {safe(shown(path))}:{number}  {code}")
+            screen.say(f"  {share:4.0%}  {safe(shown(file))}:{number}  {code}")
     elif profile.samples:
         screen.say("", "it uses too little CPU time for its lines to be sampled")
+    if path := profile.failing_input:
+        command = own_command("run", shown(result.task.solution), *options, "--case", shown(path))
+        screen.say(f"to run it again: {command}")
     if result.run and not problem.settings.max_size:
         notes = ["with max_size and a generator, profile tries the largest input too", *notes]
     omissions.show([], notes)
@@ -59,6 +64,11 @@ def chart(profile: Profile, limits: Limits) -> list[str]:
         row = f"{time} {run.seconds:6.3f} s  {memory} {run.memory_mb:5.1f} MB  {mark}"
         lines.append(f"{size:{width},}  {row}".rstrip())
     return lines
+
+
+def shape_lines(profile: Profile) -> list[str]:
+    rows = [f"{badge(r.verdict)} {name:13}  {usage([r])}" for name, r in profile.shapes]
+    return ["", f"shapes at n = {profile.largest:,}:", *indented(rows, 2), ""] if rows else []
 
 
 def in_words(growth: Growth | NoFit | None) -> str:
@@ -85,7 +95,17 @@ def verdict_lines(profile: Profile) -> list[str]:
     head = f"{badge(result.verdict)} at n = {largest:,}"
     if result.passed:
         how = f"measured on {len(SEEDS)} seeds"
-        return [f"{head}, {how}: {usage([result])}; answers are not compared"]
+        lines = [f"{head}, {how}: {usage([result])}; answers are not compared"]
+        return [*lines, "    a site may still know a worse input"] if profile.shapes else lines
+    if profile.shapes:
+        name, given = profile.shapes[-1].name, result.task.case.input
+        lines = explain.message_lines(result.message)
+        lines += explain.block("the input begins", casefile.read(given, 999), 3)[:4]
+        if not result.task.problem.helpers.validators:
+            validator = f"{safe(shown(result.task.problem.folder))}/validate.py"
+            lines.append("the generator could print this input; if the statement rules it out,")
+            lines.append(f"write {validator} to reject it")
+        return [f"{head}, with {SHAPES[name]}", *indented(lines)]
     forecast = f"a forecast from the failure at n = {profile.size:,}"
     lines = [f"{head}, {'measured' if profile.size == largest else forecast}"]
     if result.verdict == Verdict.TLE and isinstance(profile.time, Growth):
@@ -93,9 +113,7 @@ def verdict_lines(profile: Profile) -> list[str]:
         low, high = (duration(max(limit, each)) for each in profile.time.range_at(largest))
         taken = f"at least {low}" if profile.time.exponent > STEEPEST else f"{low} to {high}"
         crossing = rounded(min(profile.size, profile.time.size_at(limit)))
-        lines.append(
-            f"    forecast: passes {limit:g} s near n = {crossing}; {taken} at {largest:,}"
-        )
+        lines += [f"    forecast: passes {limit:g} s near n = {crossing}; {taken} at {largest:,}"]
     else:
         lines += indented(explain.message_lines(result.message))
     if result.verdict == Verdict.MLE and isinstance(profile.memory, Growth):
@@ -126,6 +144,8 @@ def as_json(profile: Profile, root: str) -> dict[str, object]:
         "exponent": round(profile.time.exponent, 2) if isinstance(profile.time, Growth) else None,
         "forecast_seconds": forecast and round(forecast, 2),
         "sizes": [{"size": size, **measures(each)} for size, each in profile.by_size.items()],
+        "shapes": [{"name": name, **measures(each)} for name, each in profile.shapes],
+        "input": profile.failing_input,
         "hot_lines": [
             {"file": shown(each.path, root), "line": each.line, "share": round(each.share, 2)}
             for each in (profile.samples.lines if profile.samples else [])

@@ -74,5 +74,6 @@ def as_json(failure: Attempt, root: str) -> dict[str, object]:
         **{key: data.decode(errors="backslashreplace") for key, data in texts.items()},
         "solution": shown(failure.result.task.solution, root),
         "message": safe("; ".join([failure.result.message, *doubts(failure)])),
+        "note": safe(failure.note.replace("\n", "; ")),
         "saved_as": failure.saved_as and shown(failure.saved_as, root),
     }

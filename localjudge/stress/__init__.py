@@ -27,7 +27,7 @@ def missing_helpers(problem: Problem) -> str:
     if not (helpers.brute or settings.checker or settings.interactor):
         gaps.append(to_write(problem, "brute"))
     if gaps and not helpers.validators:
-        gaps.append(f"and, to have failures shrunk, {to_write(problem, 'validate')}")
+        gaps.append(f"and, if you like, {to_write(problem, 'validate')}")
     return "\n".join([f"cannot stress {problem.name} yet", *gaps]) if gaps else ""
 
 
@@ -97,7 +97,8 @@ class Stress:
         """Save it if asked. An input that its seed would not bring back is kept in any case."""
         if save and self.problem.new_case:
             return failure._replace(saved_as=saved(self.problem, failure))
-        if self.problem.new_case and failure.repeats and failure.seed_repeats:
+        comes_back = failure.repeats and failure.seed_repeats and not failure.is_timed
+        if self.problem.new_case and comes_back:
             return failure
         return failure._replace(kept_as=cache.keep(failure.input))
 

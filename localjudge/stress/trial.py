@@ -31,6 +31,11 @@ class Attempt(NamedTuple):
     seed_repeats: bool = True  # whether the seed gives the same input every time
     saved_as: str | None = None  # among the cases
     kept_as: str | None = None  # elsewhere
+    is_timed: bool = False  # whether the clock had a say in where the shrinking ended
+
+    @property
+    def text(self) -> str:
+        return self.input.decode(errors="surrogateescape")
 
     @property
     def failed(self) -> bool:
