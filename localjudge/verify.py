@@ -1,5 +1,6 @@
 """Check one problem's inputs, answers and programs against each other."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from functools import partial
@@ -56,9 +57,8 @@ class Verifier:
 
     def is_usable(self, program: Program, check: Check) -> bool:
         verdict, reason = program.fault or (None, "")
-        if verdict == Verdict.JE and (
-            self.is_foreign(program.source) or program.language is EXECUTABLE
-        ):
+        is_excused = self.is_foreign(program.source) or program.language is EXECUTABLE
+        if verdict == Verdict.JE and is_excused and os.path.exists(program.source):
             check.not_checked.append(reason)
             return False
         return True
@@ -133,9 +133,7 @@ class Verifier:
                 break
         for rule, got in unmet.items():
             if rule.excuse:
-                return check.not_checked.append(
-                    f"{shown(path)} passes every case, and {rule.excuse}"
-                )
+                return check.not_checked.append(f"{shown(path)} always passes, and {rule.excuse}")
             wanted, only = " or ".join(sorted(rule.required)), ", ".join(sorted(got))
             return check.add(f"{shown(path)} gets no {wanted}, only {only or 'no verdict'}")
         return check.add("")

@@ -162,9 +162,24 @@ def test_whatever_looks_like_a_solution_a_case_or_settings_is_named(archive):
         *("testdata/add/Problem.toml", "testdata/add/problem.toml.txt", "testdata/cf/problem.toml"),
         *("testdata/add/deep/problem.toml", "testdata/languages.toml", "defaults.toml"),
         *("testdata/add/checker.cpp", "testdata/add/Brute.py", "testdata/cf/9.IN"),
+        *("testdata/add/ts1_input.txt", "testdata/add/config.toml", "testdata/add/more.7z"),
     ]
     quiet = ["testdata/add/notes.txt", "testdata/add/statement.pdf", "solutions/add.txt"]
+    quiet += ["testdata/add/input_format.txt", "testdata/add/ts1_output.txt", "solutions/venv/a.py"]
     archive.tree(".", dict.fromkeys([*named, *quiet, "testdata/add/Wrong/W.PY"], ""))
     report = archive.judge("--verbose").stdout
     assert [path for path in named + quiet if f" {path} " in report] == named
     assert "W.PY" in archive.judge("verify", "add").stdout
+
+
+def test_a_near_miss_is_named_when_just_its_problem_is_judged(archive):
+    archive.tree("solutions", {"ADD.cpp": "", "add-fast.py": "", "adder.py": ""})
+    status, reasons = left_out(archive, "add")
+    assert (status, sorted(reasons)) == (0, ["solutions/ADD.cpp", "solutions/add-fast.py"])
+
+
+def test_a_problem_that_cannot_be_read_stops_no_other(archive):
+    archive.write("testdata/timus/9/problem.toml", "python = 'no-such-python'")
+    status, report = archive.report("timus")
+    assert (status, len(report["results"])) == (2, 2)
+    assert "no-such-python" in report["not_judged"][0]["reason"]

@@ -99,7 +99,10 @@ SCENES = {  # the files, and the one whose 3 becomes a 4
         "src/lib/N.java",
     ),
     "a JavaScript module": (
-        {"solutions/add.js": 'console.log(require("./_n"))', "solutions/_n.js": "module.exports=3"},
+        {
+            "solutions/add.js": 'console.log(require(__dirname + "/_n"))',
+            "solutions/_n.js": "module.exports=3",
+        },
         "solutions/_n.js",
     ),
 }

@@ -96,6 +96,8 @@ def test_what_an_interactor_only_writes_down_is_still_judged(repo):
     assert verdict_of(repo, scribe, ADD)["verdict"] == "AC"
     assert verdict_of(repo, scribe, "print(4)")["verdict"] == "WA"
     assert verdict_of(repo, scribe, "pass")["verdict"] == "WA"
+    repo.write("idle.py", "")
+    assert "no answer was compared" in repo.judge("--interactor", "idle.py").stdout
     repo.write("check.py", "import sys; sys.exit(open(sys.argv[2]).read() != '4\\n')")
     assert verdict_of(repo, scribe, "print(4)", "--checker", "check.py")["verdict"] == "AC"
 
@@ -119,6 +121,10 @@ def test_what_an_interactor_wrote_and_nothing_judged_is_said_to_be_so(repo):
     repo.solution("print(4)")
     assert "held to nothing" in repo.report()[1]["notes"][0]
     assert "held to nothing" in repo.error("stress")
+    repo.solution("", "add_silent")
+    repo.write("testdata/add/gen.py", "import sys; print(sys.argv[1])")
+    assert "held to nothing" in stress(repo, "add_silent", "--cases", "1")["notes"][0]
+    (repo.root / "solutions/add_silent.py").unlink()
     repo.write("testdata/add/brute.py", "")
     assert stress(repo, "--cases", "1")["failure"]["verdict"] == "WA"
 

@@ -143,6 +143,8 @@ def test_with_a_checker_the_brute_force_is_optional(lists):
         "testdata/add/check.py",
         f"import sys\n{READ}sys.exit(int(open(sys.argv[2]).read()) not in numbers)",
     )
+    lists.solution(RIGHT)
+    assert "got an empty answer" in stress(lists, "--cases", "3")["notes"][0]
     assert failure_of(lists, RIGHT, "--cases", "3") is None
     assert failure_of(lists, READ + "print(abs(min(numbers)))")["input"] == "1\n-1\n"
 

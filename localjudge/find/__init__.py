@@ -81,7 +81,14 @@ def select(request: Request) -> Selection:
     for target in chosen:
         solutions = merged.get(target.path, target).solutions + target.solutions
         merged[target.path] = target._replace(solutions=[*dict.fromkeys(solutions)])
-    found = [load(archive, target, request.overrides) for target in merged.values()]
+    found = []
+    for target in merged.values():
+        try:
+            found.append(load(archive, target, request.overrides))
+        except JudgeError as error:
+            if len(merged) == 1:
+                raise
+            archive.omissions.append(Omission(target.path, f"- {error}", is_fault=True))
     omissions = [*archive.omissions, *(each for problem in found for each in problem.omissions)]
     if not found:
         advice = f"nothing to judge in {archive.root}; the command 'new NAME' adds a problem"

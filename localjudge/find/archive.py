@@ -14,6 +14,7 @@ import os
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from localjudge import settings
@@ -136,7 +137,8 @@ class Archive:
         for file in sorted(files, key=natural_order):
             yield name, file, is_library or file.startswith("_")
         for child in sorted(folders, key=natural_order):
-            yield from self.files_below(posixpath.join(name, child), is_library or child[0] == "_")
+            is_apart = is_library or child.startswith(("_", "venv", "node_modules", "cmake-build"))
+            yield from self.files_below(posixpath.join(name, child), is_apart)
 
     def nested_in(self, name: str) -> set[str]:
         """The folders inside a problem's that are problems of their own."""
@@ -209,17 +211,18 @@ class Archive:
     def targets_under(self, name: str) -> list[Target]:
         """Every problem at or below a name. What has no place among them becomes an omission."""
         solved: dict[str, list[str]] = {}
-        parent, own = posixpath.dirname(name), self.files_of(name) if name else []
-        beside = [
-            (parent, os.path.basename(p), False) for p in own if self.owner(parent, p) == name
-        ]
-        for parent, file, is_library in [*beside, *self.files_below(name)]:
+        (parent, last), beside = posixpath.split(name), set()
+        for spelling, mark in product({last, last.lower(), last.upper()} - {""}, "._-"):
+            files = self.listing(self.solutions, parent).starting_with(spelling + mark)
+            beside |= {file for file in files if self.owner(parent, file) in (name, None)}
+        own = [(parent, file, False) for file in sorted(beside, key=natural_order)]
+        for parent, file, is_library in [*own, *self.files_below(name)]:
             owner, path = self.owner(parent, file), path_of(self.solutions, f"{parent}/{file}")
             if self.is_source(file) and owner:
                 solved.setdefault(owner, []).append(path)
             elif self.is_source(file) and not is_library:
                 # As released, a script at the top that has no problem makes the exit status 2.
-                is_fault = not parent and suffix(file) == ".py"
+                is_fault = not parent and not name and suffix(file) == ".py"
                 self.omissions.append(Omission(path, self.no_problem(parent, file), is_fault))
             elif not is_library and (reason := source_advice(file, self.suffixes)):
                 self.omissions.append(Omission(path, reason))

@@ -57,9 +57,7 @@ def parse(body: bytes) -> Parsed:
         if end.get("type") == "file" and name and settings.FILE_NAME.accepts(name):
             names[key] = name
         elif end.get("type") not in (None, "stdin", "stdout"):
-            warnings.append(
-                f"the problem uses files, but gives no plain name; set {key} in problem.toml"
-            )
+            warnings.append(f"it uses files, but gives no plain name; set {key} in problem.toml")
     return Parsed(problem._replace(**names), samples, warnings)
 
 

@@ -8,7 +8,7 @@ from localjudge import settings
 from localjudge.errors import JudgeError, some_of
 from localjudge.find import layouts, unclaimed
 from localjudge.find.archive import Archive, Target
-from localjudge.model import ACCEPTED, Case, Expectation, Problem, Verdict
+from localjudge.model import ACCEPTED, FAILURES, Case, Expectation, Problem, Verdict
 from localjudge.paths import ancestors, below, shown, stem, suffix
 from localjudge.programs.languages import OTHER_SOURCES
 
@@ -17,7 +17,7 @@ WHAT_TO_WRITE = {
     "brute": "a slow, plain solution that reads an input and prints the answer",
     "validate": "a script that reads an input and exits 0 only if it meets the statement",
 }
-WRONG = {"wrong": Verdict.WA, **{f"wrong/{v.lower()}": Verdict(v) for v in ("TLE", "MLE", "RE")}}
+WRONG = {"wrong": Verdict.WA, **{f"wrong/{verdict.lower()}": verdict for verdict in FAILURES}}
 PACKAGE_FILES = ("problem.yaml", "problem.xml")
 # What a Kattis package may be read from, besides the files in its folder that --watch follows.
 KATTIS_FILES = (
@@ -81,10 +81,12 @@ def with_contents(
             new_case = None if is_zip(inner) else problem.new_case
             problem = problem._replace(folder=bare.folder, new_case=new_case)
             paths = [path for path in paths if below(path, inner) is None]
+    paths += [] if problem.is_package else filter(os.path.isfile, [f"{bare.folder}/.timelimit"])
     unread = [path for path in paths if path != own and path not in archive.settings_read]
     problem = unclaimed.with_cases_named(problem, bare.folder, unread)
-    reason = "was not opened, as other cases or zips lie beside it; unpack it, or use --tests"
-    problem = problem.omitting([] if problem.is_package else filter(is_zip, paths), reason)
+    reason = "was not opened, as only a zip that holds all the cases is; unpack it"
+    packed = [p for p in paths if p.lower().endswith(unclaimed.ARCHIVES) and not problem.is_package]
+    problem = problem.omitting(packed, reason)
     return unclaimed.with_settings_named(problem, unread)
 
 
@@ -158,9 +160,8 @@ def with_programs(archive: Archive, problem: Problem, files: list[str]) -> Probl
             expected[path] = (Expectation(frozenset({verdict})),) if verdict else ()
         elif not parent and (archive.is_source(file) or suffix(file) in OTHER_SOURCES):
             helpers.setdefault(stem(file), path)
-    found = problem.helpers._replace(
-        generator=helpers.get("gen", ""), brute=helpers.get("brute", "")
-    )
+    generator, brute = helpers.get("gen", ""), helpers.get("brute", "")
+    found = problem.helpers._replace(generator=generator, brute=brute)
     if "validate" in helpers:
         found = found._replace(validators=(helpers["validate"],), valid_status=0)
     problem = problem._replace(helpers=found, expected=expected)

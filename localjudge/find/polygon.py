@@ -89,9 +89,8 @@ def read(top: str, problem: Problem) -> Problem:
     header = package.path("files/testlib.h")
     # A checker that is built on an older testlib refuses the flags that tell it the group.
     is_old = os.path.isfile(header) and b"class Checker" not in casefile.read(header)
-    declared = cases_of(
-        package, testset, problem, validators if is_old else (*validators, "testlib")
-    )
+    told = validators if is_old else (*validators, "testlib")
+    declared = cases_of(package, testset, problem, told)
     default = Case("", "", "", arguments=declared[-1].arguments if declared else {})
     known = {path for case in declared for path in (case.input, case.answer)}
     loose = layouts.pairs(layouts.USUAL, [entry.name for entry in listing(problem.folder)])
@@ -149,8 +148,9 @@ def settings_of(package: Package, judging: Element, testset: Element) -> dict[st
 
 
 def cases_of(
-    package: Package, testset: Element, problem: Problem, told_the_group: tuple[str, ...]
+    package: Package, testset: Element, problem: Problem, told: tuple[str, ...]
 ) -> list[Case]:
+    """`told` is the programs that are told each test's group."""
     tests = testset.findall("tests/test")
     count = max(package.number(testset, "test-count"), len(tests))
     if count > MOST_TESTS:
@@ -169,7 +169,5 @@ def cases_of(
             flags += ("--group", group)
         name = below(given, problem.folder) or os.path.basename(given)
         given, answer = ("" if path in absent else path for path in (given, answer))
-        cases.append(
-            Case(name, given, answer, fault, arguments=dict.fromkeys(told_the_group, flags))
-        )
+        cases.append(Case(name, given, answer, fault, arguments=dict.fromkeys(told, flags)))
     return cases

@@ -11,11 +11,16 @@ from localjudge.programs.languages import OTHER_SOURCES
 
 SETTINGS = re.compile(
     r"(?i)(problems?|defaults?|languages?|info|task|init|testdata|test_group|domjudge-problem)"
-    r"\.(toml|ya?ml|xml|ini)(\.txt)?"
+    r"\.(toml|ya?ml|xml|ini)(\.txt)?|\.timelimit"
 )
-HELPER = re.compile(r"(?i)gen(erator)?|brute|validat(e|or)|check(er)?|interactor")
+HELPER = re.compile(r"(?i)gen(erator)?|brute.?(force)?|naive|validat(e|or)|check(er)?|interactor")
 # The folders in which a package, or a generator, keeps inputs that are not cases.
 ELSEWHERE = re.compile(r"(^|/)gen/|\.files/")
+ANY_TOML = re.compile(r"(?i)(?!cargo|pyproject|ruff|rust).*\.to?ml")
+ARCHIVES = (".zip", ".kpp", ".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz")
+# Names that no layout takes, but that people do give to a pair.
+WORD = r"(.*?)(?<![a-z])(?:{})(?![a-z])(.*)".format
+LOOSE = layouts.Layout("", WORD("in|inp|input|test"), WORD("out|output|ans|answer|ok|expected"))
 IN_A_PACKAGE = re.compile(r"(data/(sample|secret)/.*|tests/)?[^/]*")
 
 
@@ -29,17 +34,16 @@ def source_advice(file: str, suffixes: Collection[str]) -> str:
     ending = suffix(as_meant(file))
     if ending in suffixes:
         return f"is not taken for a source; rename it to end in {ending}"
-    return (
-        f"is in no known language; languages.toml can add {ending}"
-        if ending in OTHER_SOURCES
-        else ""
-    )
+    advice = f"is in no known language; languages.toml can add {ending}"
+    return advice if ending in OTHER_SOURCES else ""
 
 
 def with_settings_named(problem: Problem, unread: Iterable[str]) -> Problem:
     for path in unread:
-        if SETTINGS.fullmatch(os.path.basename(path)):
-            advice = "a problem's settings go in its problem.toml, and a folder's in defaults.toml"
+        if any(each.fullmatch(os.path.basename(path)) for each in (SETTINGS, ANY_TOML)):
+            advice = (
+                "problem.toml is for a problem, defaults.toml for a folder of them in testdata/"
+            )
             problem = problem.noting(f"{shown(path)} is not read; {advice}")
     return problem
 
@@ -51,10 +55,11 @@ def with_cases_named(problem: Problem, folder: str, paths: Iterable[str]) -> Pro
     rest = [file for file in rest if not problem.is_package or IN_A_PACKAGE.fullmatch(file)]
     strays: dict[str, str] = {}  # one file for each case
     spellings = {name: f for f in layouts.plain(folder, rest) for name in (f, as_meant(f))}
-    for layout in layouts.USUAL, *layouts.OTHERS:
-        for inputs, answers in layouts.pairs(layout, spellings).values():
-            file = spellings[(inputs + answers)[0]]
-            strays.setdefault(os.path.splitext(file)[0], os.path.join(folder, file))
+    for layout in layouts.USUAL, *layouts.OTHERS, LOOSE:
+        for name, (inputs, answers) in layouts.pairs(layout, spellings).items():
+            file, is_sure = spellings[(inputs + answers)[0]], layout is layouts.USUAL
+            if is_sure or (inputs and answers) or (layout is not LOOSE and re.search(r"\d", name)):
+                strays.setdefault(os.path.splitext(file)[0], os.path.join(folder, file))
     reason = "looks like a case, but its name or its place does not fit with the others'"
     return problem.omitting(sorted(strays.values()), reason)
 

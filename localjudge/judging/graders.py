@@ -11,9 +11,8 @@ from localjudge.run.runner import Runner
 
 MESSAGES_KEPT = 40
 FLUSH = "; it was mostly waiting, so if both sides wait, flush the output after each line"
-ENDLESS = (
-    "by then the solution had written {:,} lines of the dialogue; it may be asking without end"
-)
+ENDLESS = "the solution had written {:,} lines of the dialogue by then; it may never stop asking"
+UNWRITTEN = "the interactor wrote no output file, so it alone decided, and no answer was compared"
 UNCOMPARED = "what the interactor wrote was held to nothing: there is no checker, and no answer"
 
 
@@ -71,11 +70,8 @@ class FileGrader(Grader):
         result = result_of(self.task, run._replace(output=written or run.output))
         if written or not result.passed:
             return result
-        hint = (
-            "; it printed to stdout, which is not judged here"
-            if os.path.getsize(run.stdout_file)
-            else ""
-        )
+        has_printed = os.path.getsize(run.stdout_file)
+        hint = "; it printed to stdout, which is not judged here" if has_printed else ""
         return failed(self.task, run, Verdict.WA, f"the output file {name} is missing{hint}")
 
 
@@ -127,8 +123,9 @@ class DialogueGrader(Grader):
         has_answer = self.answer and os.path.getsize(self.answer)
         if self.task.checkers or (has_answer and self.is_written):
             return super().check(result)._replace(transcript=result.transcript)
-        if result.run and result.passed and os.path.getsize(result.run.output):
-            return result._replace(doubt=UNCOMPARED)
+        if result.passed and self.task.problem.settings.checker_style == "testlib":
+            doubt = UNWRITTEN if has_answer else UNCOMPARED if self.is_written else ""
+            return result._replace(doubt=doubt)
         return result
 
 

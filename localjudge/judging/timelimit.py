@@ -23,13 +23,10 @@ def derived(problem: Problem, runner: Runner, submissions: Iterable[Task]) -> Pr
     source = shown(slowest.task.solution, problem.folder)
     if slowest.task.program.language.name == "python":
         python = (problem.settings.python or [sys.executable])[0]
-        source += (
-            " on PyPy" if is_pypy(python) else " on CPython, where problemtools would use PyPy"
-        )
+        source += " on PyPy" if is_pypy(python) else " on CPython; problemtools uses PyPy"
     steps = max(1, math.ceil(slowest.seconds * multiplier / step))
-    how = (
-        f"{multiplier:g} times the slowest accepted run or other that counts ({source}), rounded up"
-    )
+    run = "accepted run" if slowest.passed else "run that may not time out"
+    how = f"{multiplier:g} times the slowest {run} ({source}), rounded up"
     return with_note(problem.having(time_limit=steps * step), how)
 
 

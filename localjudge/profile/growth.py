@@ -18,9 +18,8 @@ class Growth(NamedTuple):
     cost: float  # the fit there, less the start-up
 
     def at(self, size: int) -> float:
-        return self.start_up + self.cost * math.exp(
-            min(600, self.exponent * math.log(size / self.size))
-        )
+        logarithm = min(600, self.exponent * math.log(size / self.size))  # past that it overflows
+        return self.start_up + self.cost * math.exp(logarithm)
 
     def range_at(self, size: int) -> tuple[float, float]:
         """An error in the exponent counts for more, the further the size is from those fitted."""

@@ -44,18 +44,15 @@ def sample(runner: Runner, task: Task) -> Samples | None:
         notes.append("the lines were sampled on CPython, as PyPy cannot tell the line")
     wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
-    own = {
-        as_dumped(spelling): path
-        for path in Uses(identify(task.problem, task.solution)).files
-        for spelling in (path, os.path.realpath(path))
-    }
+    files = Uses(identify(task.problem, task.solution)).files
+    own = {as_dumped(name): path for path in files for name in (path, os.path.realpath(path))}
     deadline, counts = time.monotonic() + task.problem.limits.seconds, Counter[tuple[str, int]]()
     for _ in range(MOST_RUNS):
         result = run_case(runner, task)
         counts = count_lines(samples, own)
         if counts.total() >= ENOUGH_SAMPLES or time.monotonic() > deadline:
             break
-    if result.verdict in (Verdict.TLE, Verdict.MLE):
+    if notes and result.verdict in (Verdict.TLE, Verdict.MLE):
         notes.append("the sampled run was cut short, so lines that it did not reach are missing")
     lines = [
         HotLine(path, line, count / counts.total(), linecache.getline(path, line).strip())
@@ -78,9 +75,6 @@ def count_lines(samples: str, own: dict[str, str]) -> Counter[tuple[str, int]]:
         for stack in file.read().split("(most recent call first):"):
             frames = FRAME.findall(stack)
             if frames and not frames[0][0].endswith("threading.py"):  # there it waits for another
-                paths = (path if path in own else os.path.normpath(path) for path, _ in frames)
-                places = [
-                    (own[path], int(frame[1])) for path, frame in zip(paths, frames) if path in own
-                ]
-                counts.update(places[:1])
+                places = ((own.get(p) or own.get(os.path.normpath(p)), n) for p, n in frames)
+                counts.update([(path, int(line)) for path, line in places if path][:1])
     return counts

@@ -59,9 +59,7 @@ class Builder:
             self.tools[language] = examine_tools(language)
         identity, missing = self.tools[language]
         if fault := source.fault or missing:
-            return Program(
-                source.path, language, fault=(Verdict.JE, f"{shown(source.path)} {fault}")
-            )
+            return source.failed(Verdict.JE, f"{shown(source.path)} {fault}")
         if not language.build:
             return Program(source.path, language, filled(language.run, places(source), later=True))
         from localjudge.programs.build import Build
@@ -69,7 +67,7 @@ class Builder:
         try:
             return Build(source, places(source), identity).from_cache()
         except (JudgeError, OSError) as error:
-            return Program(source.path, language, fault=(Verdict.JE, str(error)))
+            return source.failed(Verdict.JE, str(error))
 
     def build(self, runner: Runner, source: Source) -> Program:
         from localjudge.programs.build import Build

@@ -75,10 +75,10 @@ class Build:
             make = self.run_scripts if self.language is SCRIPTS else self.compile
             return self.program(make(runner, cache.build_folder(self.key)))
         except Failed as error:
-            return Program(self.source.path, self.language, fault=(Verdict.CE, str(error)))
+            return self.source.failed(Verdict.CE, str(error))
         except (JudgeError, OSError) as error:
             reason = f"{shown(self.source.path)} could not be built: {error}"
-            return Program(self.source.path, self.language, fault=(Verdict.JE, reason))
+            return self.source.failed(Verdict.JE, reason)
 
     def compile(self, runner: Runner, folder: str) -> cache.Entry:
         places, copy = self.places_in(folder), ""
@@ -95,9 +95,8 @@ class Build:
         read = None if listed is None else [*listed, *(header.uses if header else ())]
         entry = cache.Entry(folder, self.own_files(read))
         # Java is known from its text alone, as javac reads only the classes that are named.
-        is_known = self.uses.is_traceable and (
-            read is not None or self.language.build[0] == "javac"
-        )
+        is_listed = read is not None or self.language.build[0] == "javac"
+        is_known = is_listed and self.uses.is_traceable
         if is_known and self.key == self.key_for(Uses(self.source, self.wrapper)):
             self.publish(self.key, entry, read or [], variables, self.uses.files)
         return entry
@@ -124,9 +123,8 @@ class Build:
         rivals = {os.path.join(top, tail) for top in self.uses.search.folders for tail in tails}
         # What was edited meanwhile may or may not be in this build, so then it is not kept.
         if not any(has_changed(path, self.started) for path in (*others, *keyed)):
-            cache.publish(
-                key, entry, others | rivals, {n: self.uses.variables.get(n) for n in names}
-            )
+            variables = {name: self.uses.variables.get(name) for name in names}
+            cache.publish(key, entry, others | rivals, variables)
 
     def run_scripts(self, runner: Runner, folder: str) -> cache.Entry:
         """A Kattis folder: its build script runs in a copy, and its run script is the program."""
@@ -195,12 +193,9 @@ def wrapper_words(compiler: str) -> list[str]:
     path = shutil.which(compiler)
     if not path or casefile.read(path, 2) != b"#!":
         return []
-    text = os.path.expandvars(os.fsdecode(casefile.read(path)))
-    named = re.findall(r"\$\{?\w+", os.fsdecode(casefile.read(path)))
-    options = re.findall(
-        r"""(?<!\S)-(?:I|i[a-z]+) *[^\s"']+|[^\s"']+\.c\w*\b""", text.replace('"', "")
-    )
-    return [*" ".join(options).split(), *named]
+    text = os.fsdecode(casefile.read(path)).replace('"', "")
+    options = re.findall(r"(?<!\S)-(?:I|i[a-z]+) *\S+|\S+\.c\w*\b", os.path.expandvars(text))
+    return [*" ".join(options).split(), *re.findall(r"\$\{?\w+", text)]
 
 
 def listed_in(rules: str) -> tuple[list[str] | None, list[str]]:
@@ -208,9 +203,8 @@ def listed_in(rules: str) -> tuple[list[str] | None, list[str]]:
     if not os.path.exists(rules):
         return None, []
     text = os.fsdecode(casefile.read_clean(rules))
-    words = re.findall(
-        r"(?:\\ |[^ ])+", text.replace("\\\n", " ").split("\n")[0].partition(": ")[2]
-    )
+    first_rule = text.replace("\\\n", " ").split("\n")[0]
+    words = re.findall(r"(?:\\ |[^ ])+", first_rule.partition(": ")[2])
     files = [re.sub(r"\\([ #:])", r"\1", word).replace("$$", "$") for word in words]
     return files, re.findall(r"(?m)^# env-dep:([^=\n]+)", text)
 

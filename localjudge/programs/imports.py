@@ -70,11 +70,8 @@ class Imports:
                 case ast.Assign([ast.Name("__all__")], value) if package:
                     yield from (f"{package}.{text}" for text in texts_in([*ast.walk(value)]))
                 case ast.Call(ast.Name(loader) | ast.Attribute(_, loader), [first, *_]):
-                    if (
-                        loader in LOADERS[:2]
-                        and (names := texts_in([first]))
-                        and names[0][0] != "."
-                    ):
+                    names = texts_in([first]) if loader in LOADERS[:2] else []
+                    if names and not names[0].startswith("."):
                         yield names[0]
                     elif loader in LOADERS:
                         self.unknown.append(f"{shown(path)}:{node.lineno} calls {loader}()")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from localjudge import casefile
 from localjudge.errors import near_miss
-from localjudge.model import Command, Language, Problem
+from localjudge.model import Command, Language, Problem, Program, Verdict
 from localjudge.paths import listing, stem, suffix
 from localjudge.programs.languages import EXECUTABLE, OTHER_SOURCES, by_suffix
 
@@ -24,6 +24,9 @@ class Source(NamedTuple):
     files: tuple[str, ...]  # the main one first
     entry_point: str = ""
     fault: str = ""  # why it cannot be run, in words that follow its path
+
+    def failed(self, verdict: Verdict, reason: str) -> Program:
+        return Program(self.path, self.language, fault=(verdict, reason))
 
     @property
     def is_c(self) -> bool:

@@ -16,7 +16,9 @@ from localjudge.run.runner import environment
 
 JAVA_PATH = re.compile(r"(?:^|\0)(?:-cp|--?(?:source|class)-?path)[\0=]([^\0]*)")
 JS_ENDINGS = ("", ".js", ".cjs", ".mjs", ".json", "/index.js", "/package.json")
-JS_IMPORT = r"""\b(?:require\s*\(|import\s*\(?|from)\s*["'`]([^"'`\n]+)["'`]"""
+JS_IMPORT = (
+    r"""\b(?:require\s*\(|import\s*\(?|from)(?:[\w.]+\()?(\s*__dirname\W*?)?\s*["'`]([^"'`\n]+)"""
+)
 # With these a build reads files that nothing lists: libraries, plug-ins, or more options.
 UNTRACEABLE = re.compile(r"@|-[LB]|-l(?!m$)|-Wl,.*/|-Wp,|--?(sysroot|extern|proc|specs|fprofile)")
 
@@ -60,9 +62,8 @@ class Uses:
 
     def in_c(self, path: str) -> Iterator[str]:
         code = code_of(text_of(path))
-        named = [
-            d.rest for d in includes.directives(code) if re.match("include|import|embed", d.word)
-        ]
+        directives = includes.directives(code)
+        named = [each.rest for each in directives if re.match("include|import|embed", each.word)]
         named += re.findall(r"__has_(?:include|embed)\w*\s*\((?=(.{0,300}))", code)
         if path == self.files[0]:
             pairs = zip(self.words, self.words[1:])
@@ -99,6 +100,7 @@ class Uses:
     def in_javascript(self, path: str) -> Iterator[str]:
         folder = os.path.dirname(path)
         installed = [os.path.join(top, "node_modules") for top in ancestors(folder)]
-        for name in re.findall(JS_IMPORT, code_of(text_of(path))):
+        for is_beside, name in re.findall(JS_IMPORT, code_of(text_of(path))):
+            name = f"./{name}" if is_beside else name
             for top in [folder] if name[0] in "./" else installed + self.folders_in("NODE_PATH"):
                 yield from (os.path.normpath(os.path.join(top, name + end)) for end in JS_ENDINGS)

@@ -53,10 +53,8 @@ def doubts(failure: Attempt) -> Iterator[str]:
 def next_steps(failure: Attempt, options: Sequence[str]) -> list[str]:
     words = shown(failure.result.task.solution), *options
     if failure.saved_as:
-        return [
-            f"saved as {safe(shown(failure.saved_as))}",
-            f"to check a fix: {own_command(*words)}",
-        ]
+        saved_as = safe(shown(failure.saved_as))
+        return [f"saved as {saved_as}", f"to check a fix: {own_command(*words)}"]
     command = ["stress", *words, "--seed", str(failure.seed), "--cases", "1", "--save"]
     if failure.kept_as:
         command = ["run", *words, "--case", shown(failure.kept_as)]

@@ -62,12 +62,10 @@ def converse(runner: Runner, solution: Job, interactor: Job, accepts: int, recor
             threads.submit(discard, read.source)
 
         asks, replies = Pipe(threads, "solution", log), Pipe(threads, "interactor", log)
-        solving = threads.submit(
-            runner.launch, solution, peer=(partner.backend, replies.source, asks.sink)
-        )
-        judging = threads.submit(
-            partner.launch, interactor, peer=(runner.backend, asks.source, replies.sink)
-        )
+        ours = partner.backend, replies.source, asks.sink
+        theirs = runner.backend, asks.source, replies.sink
+        solving = threads.submit(runner.launch, solution, peer=ours)
+        judging = threads.submit(partner.launch, interactor, peer=theirs)
         wait([solving, judging], return_when=FIRST_COMPLETED)
         has_failed = not judging.done() and not ended_with(0, solving, solution)
         wait([judging], GRACE_SECONDS if has_failed else 0)

@@ -106,9 +106,8 @@ class Backend:
     def stop(self) -> None:
         """From any thread: cut this side of a dialogue short."""
         with self.lock, suppress(BrokenPipeError):
-            if (
-                launcher := self.launchers.get(("interactive", sys.executable))
-            ) and not self.aborted:
+            launcher = self.launchers.get(("interactive", sys.executable))
+            if launcher and not self.aborted:
                 launcher.send(None)
 
     def abort(self) -> None:

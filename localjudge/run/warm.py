@@ -87,10 +87,8 @@ def undo_set_up(launch: Launch) -> None:
 def prepare(path: str) -> "CodeType | None":
     """Compile a script and import what it will need; None if it must start the ordinary way."""
     folder = os.path.dirname(os.path.realpath(path))
-    for name in os.listdir(folder):
-        if name.removesuffix(".py") in STANDARD and (
-            name.endswith(".py") or os.path.exists(f"{folder}/{name}/__init__.py")
-        ):
+    for name in {name.removesuffix(".py") for name in os.listdir(folder)}.intersection(STANDARD):
+        if os.path.exists(f"{folder}/{name}.py") or os.path.exists(f"{folder}/{name}/__init__.py"):
             return None  # its own module would lose to one that is loaded already
     try:
         with open(path, "rb") as file, warnings.catch_warnings(record=True):

@@ -76,6 +76,8 @@ class Stress:
         if is_compared and not has_answers and self.tried >= FAIR_SAMPLE:
             brute = shown(self.problem.helpers.brute)
             raise JudgeError(f"{brute} prints nothing, so nothing was compared")
+        if self.problem.checkers and not self.problem.helpers.brute:
+            self.notes.append("there is no brute force, so the checker got an empty answer")
         # Whoever came to save a failure must hear why it is gone.
         if save and pool.call(self.generated, self.seeds.start) != self.first_input:
             advice = "one seed gave two inputs; seed it with its argument"

@@ -102,9 +102,9 @@ class Trial:
             if result.verdict == Verdict.JE:
                 hint = "\nwith no brute force, the answer file is empty" if task.checkers else ""
                 raise JudgeError(result.message if case.answer else result.message + hint)
-            if result.doubt and not case.answer:
-                raise JudgeError(f"{result.doubt}; a brute force would give one")
-            if result.doubt:
+            if result.doubt and result.run and os.path.getsize(result.run.output):
+                if not case.answer:
+                    raise JudgeError(f"{result.doubt}; a brute force would give one")
                 result = result._replace(verdict=Verdict.WA, message="the answer is empty")
             if result.run and not result.passed:
                 output = contents(result.run.output, MOST_OUTPUT_BYTES)
