@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 
-unpacked_from: dict[str, str] = {}  # each temporary folder that stands for a zip
+unpacked_from: dict[str, str] = {}  # each temporary folder that stands for a zip or a .prob
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
@@ -62,10 +62,9 @@ def below(path: str, folder: str) -> str | None:
 
 
 def origin(path: str) -> str:
-    """A file that was unpacked is named by its zip."""
-    for folder, archive in unpacked_from.items():
-        if path.startswith(folder):
-            return origin(archive + path.removeprefix(folder))
+    """A file that was unpacked is named by its zip, or its .prob."""
+    for folder in filter(unpacked_from.get, ancestors(path) if unpacked_from else []):
+        return origin(unpacked_from[folder] + path.removeprefix(folder))
     return path
 
 

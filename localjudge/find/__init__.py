@@ -62,7 +62,7 @@ def choose_root(words: Sequence[str], home: str | None, creating: bool = False) 
     """The repository that holds a named file, or this folder; or else judge.py's own."""
     for start in [*filter(os.path.exists, words), "."]:
         for folder in ancestors(os.path.abspath(start)):
-            if all(os.path.isdir(f"{folder}/{part}") for part in ("solutions", "testdata")):
+            if targets.is_repository(folder):
                 return folder
     here = {entry.name for entry in entries(".")}
     starts_one_here = here & {"solutions", "testdata", "languages.toml"} or (creating and not here)
@@ -71,24 +71,23 @@ def choose_root(words: Sequence[str], home: str | None, creating: bool = False) 
 
 def select(request: Request) -> Selection:
     archive, words = Archive(os.path.abspath(request.root)), request.targets
+    found, chosen = list[Problem](), list[Target]()
     if request.tests is not None:
         chosen = [targets.on_other_tests(archive, words, request.tests)]
-    elif words:
-        chosen = [target for word in words for target in targets.named(archive, word)]
-    else:
+    elif not words:
         chosen = archive.targets_under("")
+    for word in dict.fromkeys(words if request.tests is None else []):
+        beside = targets.in_place(archive, word, request.overrides)
+        found += beside or []
+        chosen += targets.named(archive, word) if beside is None else []
+    found = [*{problem.solutions: problem for problem in found}.values()]
     merged: dict[str, Target] = {}
     for target in chosen:
         solutions = merged.get(target.path, target).solutions + target.solutions
         merged[target.path] = target._replace(solutions=[*dict.fromkeys(solutions)])
-    found = []
     for target in merged.values():
-        try:
+        with archive.omitting_on_error(target.path):
             found.append(load(archive, target, request.overrides))
-        except JudgeError as error:
-            if len(merged) == 1:
-                raise
-            archive.omissions.append(Omission(target.path, f"- {error}", is_fault=True))
     omissions = [*archive.omissions, *(each for problem in found for each in problem.omissions)]
     if not found:
         advice = f"nothing to judge in {archive.root}; the command 'new NAME' adds a problem"
@@ -113,6 +112,8 @@ def one_solution(request: Request, needs_problem: bool = True) -> Problem:
         if needs_problem:
             raise
         return without_cases(request, stray.path)
+    if not problem.cases and problem.settings == settings.Settings():
+        problem = problem.noting("it has no cases and no settings, so the default limits apply")
     if others:
         advice = f"name one problem, such as {problem.name}"
         raise JudgeError(f"{request.targets[0]} is a folder; {advice}")

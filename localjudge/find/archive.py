@@ -14,12 +14,13 @@ import os
 import posixpath
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
 from localjudge import settings
-from localjudge.errors import near_miss
-from localjudge.find.unclaimed import SETTINGS, as_meant, source_advice
+from localjudge.errors import JudgeError, near_miss
+from localjudge.find.unclaimed import SETTINGS, TOOL_FOLDERS, as_meant, source_advice
 from localjudge.model import Omission
 from localjudge.paths import (
     ancestors,
@@ -95,6 +96,14 @@ class Archive:
             self.inherited[folder] = above._replace(**settings.read(path))
         return self.inherited[folder]
 
+    @contextmanager
+    def omitting_on_error(self, path: str) -> Iterator[None]:
+        """One problem's trouble stops no other."""
+        try:
+            yield
+        except (JudgeError, OSError) as error:
+            self.omissions.append(Omission(path, f"- {error}", is_fault=True))
+
     def name_of(self, path: str, *tops: str) -> str | None:
         """A path's name under the first of these folders that holds it."""
         resolvers = os.path.abspath, os.path.realpath
@@ -137,7 +146,7 @@ class Archive:
         for file in sorted(files, key=natural_order):
             yield name, file, is_library or file.startswith("_")
         for child in sorted(folders, key=natural_order):
-            is_apart = is_library or child.startswith(("_", "venv", "node_modules", "cmake-build"))
+            is_apart = is_library or child[0] == "_" or child in TOOL_FOLDERS
             yield from self.files_below(posixpath.join(name, child), is_apart)
 
     def nested_in(self, name: str) -> set[str]:

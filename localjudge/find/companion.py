@@ -31,9 +31,9 @@ def parse(body: bytes) -> Parsed:
     try:
         data = json.loads(body)
     except (ValueError, RecursionError) as error:
-        raise JudgeError(f"the body is not JSON: {error}") from None
+        raise JudgeError(f"it is not JSON: {error}") from None
     if not isinstance(data, dict):
-        raise JudgeError("the body is not a JSON object")
+        raise JudgeError("it is not a JSON object")
     title, group, url = (valid(field(data, key, "")) for key in ("name", "group", "url"))
     if not title and not url:
         raise JudgeError("the problem has neither a name nor a url")
@@ -42,6 +42,7 @@ def parse(body: bytes) -> Parsed:
         source=url or f"{group}: {title}".removeprefix(": "),
         time_limit=limit(data, "timeLimit", per_unit=1000),
         memory_limit=limit(data, "memoryLimit", per_unit=1),
+        checker=field(data, "customCheckerPath", ""),  # only cph adds this
     )
     tests: list[Any] = field(data, "tests", [])
     if not all(isinstance(test, dict) for test in tests):

@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from localjudge.errors import JudgeError, near_miss
 from localjudge.find.archive import Archive, Target, path_of
 from localjudge.find.folder import is_package, is_zip
-from localjudge.model import COMMANDS
+from localjudge.model import COMMANDS, Problem
 from localjudge.paths import below, shown, stem
 
 
@@ -17,6 +18,26 @@ class Stray(JudgeError):
     def __init__(self, path: str, reason: str) -> None:
         super().__init__(f"{shown(path)} {reason}")
         self.path = path
+
+
+def is_repository(folder: str) -> bool:
+    return all(os.path.isdir(f"{folder}/{part}") for part in ("solutions", "testdata"))
+
+
+def in_place(archive: Archive, word: str, given: Mapping[str, Any]) -> list[Problem] | None:
+    """The problems that lie outside our own layout. None, if the word is to be looked up in it."""
+    path, is_file = os.path.abspath(word), os.path.isfile(word)
+    is_ours = folder_name(archive, os.path.dirname(path) if is_file else path) is not None
+    is_ours &= not (is_file and os.path.dirname(path) == archive.root)
+    is_ours |= not is_file and os.getcwd() == archive.root and archive.has_name(word)
+    if not os.path.exists(word) or is_zip(path) or is_package(path):
+        return None
+    if is_ours and (is_repository(archive.root) or path != archive.root):
+        return None
+    from localjudge.find import beside
+
+    found = [*beside.problems(path, archive, given)]
+    return None if is_file and found and not found[0].cases and archive.owner("", path) else found
 
 
 def named(archive: Archive, word: str) -> list[Target]:

@@ -17,6 +17,8 @@ HELPER = re.compile(r"(?i)gen(erator)?|brute.?(force)?|naive|validat(e|or)|check
 # The folders in which a package, or a generator, keeps inputs that are not cases.
 ELSEWHERE = re.compile(r"(^|/)gen/|\.files/")
 ANY_TOML = re.compile(r"(?i)(?!cargo|pyproject|ruff|rust).*\.to?ml")
+NOTABLE = re.compile(r"(?i)gen|brute|naive|validat|check|interactor|.*\.(to?ml|txt)$")
+TOOL_FOLDERS = ("venv", "node_modules", "cmake-build-debug", "cmake-build-release")
 ARCHIVES = (".zip", ".kpp", ".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz")
 # Names that no layout takes, but that people do give to a pair.
 WORD = r"(.*?)(?<![a-z])(?:{})(?![a-z])(.*)".format

@@ -35,7 +35,7 @@ class Judge(Pool):
     ) -> None:
         super().__init__(jobs, tick)
         self.progress, self.builder = progress, Builder(self, progress)
-        self.prepared: dict[str, PreparedProblem] = {}  # by folder
+        self.prepared: dict[tuple[str, str], PreparedProblem] = {}  # by name and folder
 
     def prepare(self, problem: Problem, *roles: Role) -> "PreparedProblem":
         return self.prepare_all([problem], *roles)[0]
@@ -49,12 +49,13 @@ class Judge(Pool):
             solutions += [(problem, path) for path in paths]
             helpers += [(problem, path) for path in Helpers.paths(problem, roles)]
         self.builder.build_all(solutions, helpers)
-        self.prepared |= {each.folder: PreparedProblem(self, each, roles) for each in problems}
-        return [self.prepared[problem.folder] for problem in problems]
+        prepared = {(p.name, p.folder): PreparedProblem(self, p, roles) for p in problems}
+        self.prepared |= prepared
+        return [*prepared.values()]
 
     def grade(self, runner: Runner, task: Task) -> Result:
         """For mapping over the tasks of many problems at once."""
-        return self.prepared[task.problem.folder].grade(runner, task)
+        return self.prepared[task.problem.name, task.problem.folder].grade(runner, task)
 
     def notes(self) -> list[str]:
         """What the user should know about how the problems were judged."""

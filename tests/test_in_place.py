@@ -1,0 +1,123 @@
+"""Sources that lie beside their cases, as oj, atcoder-cli and cph leave them."""
+
+import hashlib
+import json
+
+import pytest
+from lists import stress
+from support import ADD, printed_command
+
+SAMPLE = {"test/sample-1.in": "1 2\n", "test/sample-1.out": "3\n"}
+GEN = "import random, sys; random.seed(sys.argv[1]); print(random.randint(1, 99), 1)"
+
+
+@pytest.fixture
+def plain(repo):
+    """No repository at all."""
+    for path in sorted(repo.root.rglob("*"), reverse=True):
+        path.unlink() if path.is_file() else path.rmdir()
+    return repo
+
+
+def prob(name, *tests, mark="0" * 32, **keys):
+    tests = [{"input": given, "output": answer, "id": 1} for given, answer in tests]
+    body = {"name": "A", "url": "", "srcPath": f"c:\\cp\\{name}", "tests": tests}
+    return {f".cph/.{name}_{mark}.prob": json.dumps({**body, "timeLimit": 3000, **keys})}
+
+
+def outcome(repo, *arguments):
+    status, report = repo.report(*arguments)
+    verdicts = [
+        f"{each['solution'].split('/')[-1]} {each['verdict']}" for each in report["results"]
+    ]
+    return status, verdicts, " ".join(each["reason"] for each in report["not_judged"])
+
+
+def test_a_contest_as_atcoder_cli_leaves_it(plain):
+    helpers = {"gen.py": GEN, "brute.py": ADD, "check.py": "", "problem.toml": "checker='check.py'"}
+    plain.tree("abc/a", {**SAMPLE, **helpers, "main.py": "import lib", "lib.py": "print(9)"})
+    plain.tree("abc/b", {"tests/1.in": "", "tests/1.out": "3", "b.py": "", "b_2.py": "print(3)"})
+    plain.tree("abc/c", {"main.py": ""})
+    before = plain.files()
+    status, verdicts, reasons = outcome(plain, ".")
+    assert (status, verdicts) == (1, ["main.py AC", "b.py WA", "b_2.py AC"])
+    assert "2 sources with no cases" in reasons
+    assert plain.judge("main.py", cwd=plain.root / "abc/a").returncode == 0
+    assert "no test/, tests/ or .cph/" in plain.error("abc/c/main.py")
+    assert plain.files() == before
+
+
+def test_settings_above_a_source_apply(plain):
+    plain.tree("x/a", {**SAMPLE, "main.sh": "echo 3.4"})
+    plain.write("languages.toml", '[sh]\nsuffixes = [".sh"]\nrun = "sh {source}"')
+    plain.write("x/defaults.toml", "abs_tolerance = 0.5")
+    assert outcome(plain, "x")[:2] == (0, ["main.sh AC"])
+    plain.write("x/a/problem.toml", "abs_tolerance = 0.1")
+    assert plain.verdicts("x/a/main.sh") == ["WA"]
+
+
+def test_cases_that_may_be_anyones_are_said_to_be_so(plain):
+    plain.tree(".", {**SAMPLE, "a.py": ADD, "b.py": ADD})
+    assert "unclear whose the cases in test are: a.py, b.py" in plain.error(".")
+    status, report = plain.report("a.py")
+    assert (status, "unclear whose" in report["notes"][0]) == (0, True)
+
+
+def test_probs_from_another_machine(plain):
+    line = "import sys; print(sum(map(int, sys.stdin.readline()[:-1].split())))"
+    files = {**prob("a.py", ("1 2", "3"), ("2 2\r\n", "4\r\n"), ("", "")), "a.py": line}
+    files |= {**prob("b.py", ("1 2", "3"), memoryLimit=1), "b.py": ADD}
+    files |= {".cph/.c.py_1.prob": "{", "c.py": ADD, **prob("gone.py", ("", "1"))}
+    files |= {**prob("d.py", ("1", "1")), **prob("d.py", ("2", "2"), mark="2"), "d.py": ADD}
+    files |= {**prob("e.py", ("1", "1"), interactive=True), "e.py": ADD}
+    files |= {**prob("f.py", ("1", "9"), customCheckerPath="c:\\cp\\check.py"), "f.py": ADD}
+    plain.tree(".", {**files, "check.py": ""})
+    status, verdicts, reasons = outcome(plain, ".")
+    assert (status, verdicts) == (2, ["a.py AC", "a.py AC", "b.py MLE", "f.py AC"])
+    for phrase in (
+        "c.py_1.prob is damaged",
+        "no source gone.py",
+        "unclear which",
+        "interactive",
+        "blank",
+    ):
+        assert phrase in reasons
+    mark = hashlib.md5(bytes(plain.root / "d.py")).hexdigest()
+    plain.tree(".", prob("d.py", ("3", "3"), mark=mark))
+    assert "/3 s" in plain.judge("d.py").stdout
+
+
+@pytest.mark.parametrize(
+    ("cases", "saved"), [(SAMPLE, "test"), ({**prob("a.py", ("1 2", "3")), "b.py": ""}, "test/a")]
+)
+def test_every_command_works_there(plain, cases, saved):
+    wrong = "a, b = map(int, input().split()); print(a + b + (a > 4))"
+    plain.tree(".", {**cases, "a.py": wrong, "gen.py": GEN, "brute.py": ADD})
+    before = plain.files()
+    assert plain.judge("run", "a.py", input="1 1").stdout == "2\n"
+    assert (
+        plain.judge("profile", "a.py").returncode == plain.judge("verify", "a.py").returncode == 0
+    )
+    assert stress(plain, "a.py")["failure"]["input"] == "5 1\n"
+    assert plain.files() == before
+    plain.judge(*printed_command(plain.judge("stress", "a.py").stdout, "to keep it"))
+    assert [path.read_text() for path in plain.root.glob(f"{saved}/stress_*.in")] == ["5 1\n"]
+    assert plain.verdicts("a.py") == ["AC", "WA"]
+
+
+def test_a_prob_is_watched(plain):
+    plain.tree(".", {**prob("a.py", ("1 2", "3")), "a.py": ADD})
+    with plain.start("a.py", "--watch") as session:
+        assert "1 passed" in session.until("stops.\n")
+        ((name, text),) = prob("a.py", ("1 2", "4")).items()
+        plain.write(".new", text).rename(plain.root / name)
+        assert "1 WA" in session.until("stops.\n")
+
+
+def test_our_own_layout_comes_first(repo):
+    repo.solution(ADD)
+    repo.tree("solutions", {"test/x.in": "", "test/x.out": "9"})
+    repo.tree("add", {"main.py": "", **SAMPLE})
+    for target in "add", "solutions/add.py", ".":
+        assert repo.verdicts(target) == ["AC"]
+    assert repo.verdicts("add/main.py") == ["WA"]
