@@ -1,6 +1,7 @@
 """The judge against shell loops, plain programs and oj; and the solutions against their limits."""
 
 import random
+import runpy
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from rig import ROOT, Rig
 from timing import Command, Row, at_most, faster, medians, peak_mb, run, within
 
+BUILT_IN = runpy.run_path(str(ROOT / "localjudge/programs/table.py"))["BUILT_IN"]
 RELEASE = "9e1e367"
 JUDGE_LOOP = 'for f in "$1"/*.in; do "$0" <"$f" | cmp - "${f%.in}.out" || exit; done'
 STRESS_LOOP = """for seed in $(seq "$4"); do
@@ -165,6 +167,30 @@ def building(rig: Rig) -> Iterator[Row]:
     yield Row("the first, with the header to precompile", f"{first:.1f} s", "none", True)
     cached, direct = medians([judge, rig.judge(binary, "--tests", rig.cases(1))], 31)
     yield at_most("C++ with no edit / its binary", cached, direct, 1.3)
+
+
+def debugging(rig: Rig) -> Iterator[Row]:
+    source, edits = rig.file("checked.cpp", SORTER), count()
+    judge = rig.judge(source, "--tests", rig.cases(1), "--debug")
+    edited = judge._replace(before=lambda: source.write_text(f"{SORTER}// {next(edits)}"))
+    flags = f"{BUILT_IN['cpp']['flags']} {BUILT_IN['cpp']['debug_flags']}".split()
+    run(judge)
+    ours, plain = medians([edited, Command(["g++", *flags, "-o", f"{source}.bin", source])], 7)
+    yield at_most("--debug, edit to verdict / its plain build", ours, plain, 0.4)
+
+
+def in_place(rig: Rig) -> Iterator[Row]:
+    prob = '{"name": "a", "tests": [{"input": "1", "output": "3"}]}'
+    for size in 3, 3000:
+        for number in range(size):
+            for name, text in ("main.py", "print(3)"), ("test/1.in", "1"), ("test/1.out", "3"):
+                rig.file(f"oj{size}/{number}/{name}", text)
+            rig.file(f"cph{size}/{number}.py", "print(3)")
+            rig.file(f"cph{size}/.cph/.{number}.py_{number:032}.prob", prob)
+    for tool, source in ("oj", "1/main.py"), ("cph", "1.py"):
+        pair = [rig.judge(rig.scratch / f"{tool}{size}" / source) for size in (3000, 3)]
+        many, few = medians(pair, 41)
+        yield at_most(f"{tool}: one problem among 3,000 / among 3", many, few, 1.2)
 
 
 def dialogue(rig: Rig) -> Iterator[Row]:

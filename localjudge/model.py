@@ -6,7 +6,7 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from localjudge.paths import is_pypy
+from localjudge.paths import is_pypy, shown
 from localjudge.settings import Settings
 
 Command = tuple[str, ...]
@@ -18,6 +18,7 @@ THREAD_CRASHES: tuple[str, ...] = (
     "panicked at",
 )
 THREAD_CRASHES += ("Process Process-",)
+UNLIMITED_MB = 1 << 30
 RESERVED_COMMANDS = ("stress", "verify", "new", "listen")
 # A problem could have one of these names before it was a command's, and still may.
 SHARED_COMMANDS = ("run", "profile")
@@ -134,6 +135,7 @@ class Language(NamedTuple):
     out_of_memory: str = ""
     spare_memory: float = 0
     build_seconds: float = 60
+    debug_flags: Command = ()
 
 
 class Program(NamedTuple):
@@ -144,6 +146,7 @@ class Program(NamedTuple):
     command: Command = ()  # each word is a format string, to be given the limits
     uses: tuple[str, ...] = ()  # the other files of the user's that went into its build
     fault: Finding | None = None  # CE if its build failed; JE if a tool is missing
+    warnings: tuple[str, ...] = ()  # the compiler's, under --debug
 
     def job(self, limits: Limits, *arguments: str, stdin: str = os.devnull, **rest: Any) -> Job:
         language = self.language
@@ -151,7 +154,7 @@ class Program(NamedTuple):
         if script != ["{source}"] or not (python == "{python}" or is_pypy(python)):
             rest["warm"] = False
         stack_kb = int(min(limits.stack, 1024) * 1024)  # the most that a JVM takes
-        sizes = {"memory_mb": max(1, int(limits.memory_mb)), "stack_kb": stack_kb}
+        sizes = {"memory_mb": max(1, int(min(limits.memory_mb, 1 << 15))), "stack_kb": stack_kb}
         sizes["safe_stack_kb"] = stack_kb * 7 // 8
         return Job(
             (*[word.format_map(sizes) for word in self.command], *arguments),
@@ -256,12 +259,15 @@ class Problem(NamedTuple):
     @property
     def limits(self) -> Limits:
         keys = self.settings
-        return Limits(keys.time_limit, keys.memory_limit, keys.output_limit, keys.stack_limit)
+        limits = Limits(keys.time_limit, keys.memory_limit, keys.output_limit, keys.stack_limit)
+        if keys.debug:  # sanitizers take much time, memory and stack
+            return Limits(10 * keys.time_limit, UNLIMITED_MB, keys.output_limit, 4 * limits.stack)
+        return limits
 
     @property
     def helper_limits(self) -> Limits:
         """No helper has to be fast."""
-        seconds, memory, output, _ = self.limits
+        seconds, memory, output, _ = self.having(debug=False).limits
         return Limits(max(self.helpers.seconds, 10 * seconds), max(2048, memory), max(64, output))
 
     @property
@@ -336,6 +342,14 @@ class Difference(NamedTuple):
         return f"line {where.line}, column {where.column}: {found}{self.hint}"
 
 
+class Location(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{shown(self.file)}:{self.line}"
+
+
 class Result(NamedTuple):
     task: Task
     verdict: Verdict
@@ -345,6 +359,7 @@ class Result(NamedTuple):
     transcript: tuple[Message, ...] = ()  # the end of a dialogue
     cannot_start: bool = False  # whether that is the reason for its JE
     doubt: str = ""  # why its AC proves less than it seems to
+    location: Location | None = None  # of an RE or a CE, in the user's code
 
     @property
     def speeches(self) -> tuple[Message, ...]:

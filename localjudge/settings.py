@@ -122,9 +122,10 @@ class Settings(NamedTuple):
     interactor: Annotated[str | None, PATH, "PROGRAM", "talks to the solution"] = None
     checker_style: Annotated[str, STYLE, "STYLE", "testlib (the default) or kattis"] = "testlib"
     max_size: Annotated[int | None, SIZE, "N", "the largest size that gen is asked for"] = None
-    # These are no keys. A Kattis package sets them.
+    # These are no keys. A Kattis package sets the first two, and --debug the last.
     only_ascii_has_case: bool = False
     stderr_is_output: bool = False
+    debug: bool = False
 
     @property
     def has_tolerance(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from localjudge.errors import JudgeError
-from localjudge.find.folder import to_write
+from localjudge.find.folder import WHAT_TO_WRITE
 from localjudge.judging import PreparedProblem
 from localjudge.judging.case import case_files, judge_case, with_crashes_named
 from localjudge.judging.helpers import unusable
@@ -21,7 +21,7 @@ from localjudge.submittable import NotChecked, obstacles
 class Check:
     """One cell of the table."""
 
-    advice: str  # what to do, if there was nothing to check
+    advice: str  # what to write, if there was nothing to check
     passed: int = 0
     failed: list[str] = field(default_factory=list)
     not_checked: list[str] = field(default_factory=list)
@@ -44,12 +44,16 @@ class Verifier:
         if problem.needs_yaml and not problem.solutions:
             raise JudgeError(f"{shown(problem.folder)}: {problem.notes[0]}")
         self.prepared.pool.call(self.prepared.derive_time_limit)  # the report must tell it
-        solutions = Check(f"write solutions/{problem.name}.py")
-        caught = Check(f"put plausible mistakes in {shown(problem.folder)}/wrong/")
+        solutions = Check("write a solution")
+        caught = Check("put plausible mistakes in wrong/")
         for path, rules in problem.expected.items():
             self.hold_to_its_rules(path, solutions if must_pass(rules) else caught)
         row = {"inputs": self.inputs(), "answers": self.answers(), "solutions": solutions}
-        return row | {"wrong caught": caught, "submittable": self.submittable()}
+        row |= {"wrong caught": caught, "submittable": self.submittable()}
+        for check in row.values():  # what a package lacks is not for its user to write
+            if check.passed or check.failed or check.not_checked or problem.is_package:
+                check.advice = ""
+        return row
 
     def is_foreign(self, path: str) -> bool:
         """A package may hold programs that cannot run here; a repository's own must run."""
@@ -71,7 +75,10 @@ class Verifier:
 
     def inputs(self) -> Check:
         problem, helpers = self.problem, self.helpers
-        check = Check(to_write(problem, "validate"), failed=[*filter(None, [problem.fault])])
+        check = Check(
+            f"write validate.py: {WHAT_TO_WRITE['validate']}",
+            failed=[*filter(None, [problem.fault])],
+        )
         helpers.validators = [each for each in helpers.validators if self.is_usable(each, check)]
 
         def fault_of(runner: Runner, case: Case) -> str:
@@ -91,7 +98,7 @@ class Verifier:
 
     def answers(self) -> Check:
         problem, brute = self.problem, self.helpers.brute
-        check = Check("there are no answers" if brute else to_write(problem, "brute"))
+        check = Check("no case has one" if brute else f"write brute.py: {WHAT_TO_WRITE['brute']}")
         if not brute or not self.is_usable(brute, check) or not self.are_built([brute], check):
             return check
         # A dialogue's checker reads what the interactor wrote, and the brute force has none.
@@ -139,7 +146,7 @@ class Verifier:
         return check.add("")
 
     def submittable(self) -> Check:
-        check = Check(f"write solutions/{self.problem.name}.py")
+        check = Check("write a solution")
         for path in self.problem.solutions:
             try:
                 found = obstacles(self.prepared.task(path).program, self.problem.settings)
@@ -161,4 +168,4 @@ def fault_in(result: Result) -> str:
     lines = [f"{shown(task.solution)} gets {result.verdict} on {task.case.name}", result.message]
     if result.run and result.verdict == Verdict.RE:
         lines += result.run.stderr.expandtabs(4).decode(errors="surrogateescape").splitlines()[-8:]
-    return "\n".join(lines)
+    return "\n".join([*lines, f"at {result.location}"] if result.location else lines)

@@ -19,6 +19,8 @@ def test_json_has_the_promised_keys(repo):
         "case": "one",
         "verdict": "AC",
         "message": "",
+        "stderr": "",
+        "location": None,
     }
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -125,3 +126,16 @@ def test_verify_takes_an_interpreter(complete):
     complete.solution("a = b = {}; a | b\n" + ADD)
     assert complete.judge("verify").returncode == 0
     assert complete.judge("verify", "--python", real_python("3.8")).returncode == 1
+
+
+def test_json_and_an_archive_says_once_what_is_not_checked(complete):
+    for name in "abcd":
+        complete.case(f"{name}/one", "", "3")
+        complete.solution("print(4)", name)
+    assert complete.judge("verify").stdout.count("write brute.py") == 1
+    done = complete.judge("verify", "add", "a", "--json")
+    sound, wrong = (each["checks"] for each in json.loads(done.stdout)["problems"])
+    assert done.returncode == 1
+    assert sound[0] == {"check": "inputs", "passed": 1, "failed": [], "not_checked": []}
+    assert "validate.py" in wrong[0]["not_checked"][0]
+    assert "a.py gets WA" in wrong[2]["failed"][0]

@@ -29,6 +29,7 @@ def parser() -> Parser:
     parser.epilog = EPILOG
     parser.add_targets("*")
     parser.add_json()
+    parser.add_debug()
     parser.add_argument("--case", metavar="GLOB", help="only the cases whose names match")
     parser.add_flag("--fail-fast", "stop at the first failure")
     parser.add_flag("--verbose", "list every case")

@@ -38,6 +38,10 @@ class Parser(argparse.ArgumentParser):
     def add_json(self) -> None:
         self.add_flag("--json", "print one JSON object and nothing else")
 
+    def add_debug(self) -> None:
+        text = "build with sanitizers and warnings; time and memory are not judged"
+        self.add_argument("--debug", action="store_true", default=None, help=text)
+
     def add_targets(self, how_many: str | int, *own_keys: str) -> None:
         """The targets, and all that says how to judge them."""
         add, cores = self.add_argument, usable_cores()
@@ -79,14 +83,14 @@ def typed(arguments: Arguments, *keys: str) -> dict[str, Any]:
 def repeated(arguments: Arguments) -> list[str]:
     """The words that a rerun needs, to be judged the same way."""
     words = []
-    for key, value in typed(arguments, "tests", *settings.KEYS).items():
+    for key, value in typed(arguments, "tests", "debug", *settings.KEYS).items():
         words += [option_for(key)] if value is True else [option_for(key), value]
     return words
 
 
 def request(arguments: Arguments, home: str | None) -> find.Request:
     screen.wants_status = is_live() and not vars(arguments).get("json")
-    overrides = {}
+    overrides = typed(arguments, "debug")
     for key, text in typed(arguments, *settings.KEYS).items():
         kind = settings.KEYS[key][0]
         value = settings.as_number(text) if float in kind.types else text

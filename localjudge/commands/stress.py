@@ -19,6 +19,7 @@ def parser() -> Parser:
     parser = Parser("stress", __doc__, "[TARGET...]")
     parser.add_targets("*")
     parser.add_json()
+    parser.add_debug()
     add, cases, seed = parser.add_argument, whole_number(1, 10**9), whole_number(0, 10**18)
     add("--cases", metavar="N", type=cases, default=1000, help="inputs to try; default: 1000")
     add("--seed", metavar="S", type=seed, default=1, help="the first seed; default: 1")

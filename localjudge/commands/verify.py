@@ -14,17 +14,22 @@ from localjudge.verify import Verifier
 def parser() -> Parser:
     parser = Parser("verify", __doc__, "[TARGET...|PACKAGE]")
     parser.add_targets("*", "python_version")
+    parser.add_json()
     return parser
 
 
 def main(arguments: Arguments, home: str | None) -> int:
-    problems, left_out, _ = find.select(options.request(arguments, home))
+    problems, left_out, _ = find.select(request := options.request(arguments, home))
     with Judge(arguments.jobs, screen.progress) as judge:
         prepared = judge.prepare_all(problems, "validators", "brute", "submissions")
         verifiers = [Verifier(each) for each in prepared]
         table = [(verifier.problem, verifier.checks()) for verifier in verifiers]
-    report.show(table)
-    omissions.show(left_out, judge.notes())
+    if arguments.json:
+        body = {"problems": [report.as_json(*each) for each in table]}
+        screen.json(body | omissions.as_json(left_out, judge.notes(), request.root))
+    else:
+        report.show(table)
+        omissions.show(left_out, judge.notes())
     if any(each.is_fault for each in left_out) or any(each.could_not_judge for each in verifiers):
         return 2
     return int(any(check.failed for _, row in table for check in row.values()))

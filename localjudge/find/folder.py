@@ -138,7 +138,7 @@ def overruled(package: Problem, problem: Problem, given: dict[str, Any]) -> Prob
         return case._replace(rules={key: case.rules[key] for key in case.rules.keys() - given})
 
     settings.refuse_conflicts(problem.settings, shown(problem.folder))
-    if "time_limit" in given:
+    if given.keys() & {"time_limit", "debug"}:
         problem = problem._replace(timing=None)
     if package.settings.checker not in (None, problem.settings.checker):
         note = "the package's own checker is not used, as a checker or a comparison was given"

@@ -14,6 +14,7 @@ from typing import Any, Literal
 from localjudge.errors import some_of
 from localjudge.judging import timelimit
 from localjudge.judging.case import judge_case, run_case
+from localjudge.judging.diagnosis import debug_notes
 from localjudge.judging.helpers import Helpers
 from localjudge.model import Case, Problem, Result, Task, Verdict
 from localjudge.programs import Builder
@@ -79,12 +80,13 @@ class PreparedProblem:
         self.pool, self.builder, self.progress = judge, judge.builder, judge.progress
         self.problem, self.helpers = problem, Helpers(problem, judge.builder, roles)
         self.deriving = threading.Lock()
-        self.remarks: list[str] = []  # notes that came up in the runs
+        self.remarks: dict[str, None] = {}  # notes that came up on the way, each once
 
     def task(self, solution: str, runner: Runner | None = None) -> Task:
         """All of a task but its case. A caller in the pool gives its runner, for any build."""
         problem, helpers = self.problem, self.helpers
         program = self.builder.solution(problem, solution, runner)
+        self.note(*debug_notes(program) if problem.settings.debug else ())
         return Task(problem, program, problem.default_case, helpers.checkers, helpers.interactor)
 
     def tasks(self, solution: str, cases: Iterable[Case]) -> list[Task]:
@@ -108,8 +110,7 @@ class PreparedProblem:
             self.derive_time_limit(runner.second())
             if self.problem.limits != result.task.problem.limits:
                 result = way(runner, task._replace(problem=self.problem), **options)
-        if result.doubt and result.doubt not in self.remarks:
-            self.remarks.append(result.doubt)
+        self.note(result.doubt)
         return result
 
     def derive_time_limit(self, runner: Runner) -> None:
@@ -117,6 +118,9 @@ class PreparedProblem:
             if self.problem.timing:
                 tasks = (self.task(path, runner) for path in self.problem.timing.accepted)
                 self.problem = timelimit.derived(self.problem, runner, tasks)
+
+    def note(self, *notes: str) -> None:
+        self.remarks |= dict.fromkeys(filter(None, notes))
 
     @property
     def notes(self) -> list[str]:

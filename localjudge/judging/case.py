@@ -7,19 +7,25 @@ from typing import Any
 
 from localjudge import casefile
 from localjudge.errors import CannotStart, JudgeError
+from localjudge.judging.diagnosis import diagnosed
 from localjudge.judging.graders import DialogueGrader, FileGrader, Grader, StreamGrader
 from localjudge.judging.helpers import full_disk, unusable
 from localjudge.model import Case, Program, Result, Task, Verdict
 from localjudge.paths import shown
 from localjudge.run.runner import Runner
 
+SANITIZER_OPTIONS = {
+    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:color=never",
+    "UBSAN_OPTIONS": "print_stacktrace=1:color=never",
+}
 job_for = lru_cache(Program.job)  # the same for every case, but for the input
 
 
 def judge_case(runner: Runner, task: Task, warm: bool = False, explain: bool = True) -> Result:
     """`warm` allows warm forks. Without `explain`, a failed dialogue is not recorded."""
     try:
-        return build_fault(task) or grader_for(runner, task, warm=warm).judge(explain)
+        result = build_fault(task) or grader_for(runner, task, warm=warm).judge(explain)
+        return diagnosed(result)
     except (JudgeError, OSError) as error:
         return judge_error(runner, task, error)
 
@@ -28,7 +34,7 @@ def run_case(runner: Runner, task: Task, record: int = 0, **options: Any) -> Res
     """Hold the run to no answer. The last `record` messages of a dialogue are kept."""
     try:
         result = build_fault(task) or grader_for(runner, task, False, **options).run(record)
-        return with_crashes_named(result)
+        return diagnosed(with_crashes_named(result))
     except (JudgeError, OSError) as error:
         return judge_error(runner, task, error)
 
@@ -45,7 +51,7 @@ def build_fault(task: Task) -> Result | None:
     for helper in (*task.checkers, task.interactor):
         if helper and helper.fault:
             return Result(task, Verdict.JE, unusable(helper))
-    return task.program.fault and Result(task, *task.program.fault)
+    return task.program.fault and diagnosed(Result(task, *task.program.fault))
 
 
 def judge_error(runner: Runner, task: Task, error: Exception) -> Result:
@@ -61,6 +67,8 @@ def grader_for(runner: Runner, task: Task, is_judged: bool = True, **options: An
     files = case_files(runner, case, settings.raw, is_judged)
     job = job_for(task.program, task.problem.limits, *case.arguments.get("solution", ()), **options)
     job = job._replace(files=case.files) if case.files else job
+    if settings.debug:
+        job = job._replace(errors="errors", environment={**job.environment, **SANITIZER_OPTIONS})
     return (DialogueGrader if task.interactor else kind)(runner, task, job, *files)
 
 

@@ -64,7 +64,7 @@ def on_sizes(judge: Judge, problem: Problem, random_only: bool) -> Profile:
         by_size = {size: search.typical(size) for size in sorted(search.results)}
         result = by_size[size]
         if result.passed and result.run and not result.run.output_mb and not task.interactor:
-            prepared.remarks.append(f"at n = {size:,} the solution printed nothing")
+            prepared.note(f"at n = {size:,} the solution printed nothing")
         return Profile(kept(result), None, size, by_size, time, memory)
 
     found = judge.call(measure)

@@ -54,13 +54,13 @@ def try_shapes(prepared: PreparedProblem, task: Task, size: int) -> Iterator[Sha
         if not busy:
             raise NotSteerable(problem, "it repeats no draw")
     except NotSteerable as reason:
-        prepared.remarks.append(f"{reason}, so only random inputs were tried")
+        prepared.note(f"{reason}, so only random inputs were tried")
         return
     patience = 2 + 3 * (time.monotonic() - started)
     for name, result in zip(SHAPES, prepared.pool.map(attempt, SHAPES)):
         prepared.progress(f"shape {name}")
         if isinstance(result, str):
-            prepared.remarks.append(f"the shape '{name}' was left out: {result}")
+            prepared.note(f"the shape '{name}' was left out: {result}")
             continue
         yield Shape(name, result)
         if not result.passed:

@@ -9,7 +9,7 @@ from localjudge.errors import JudgeError
 from localjudge.model import Command, Language, Problem, Program, Verdict
 from localjudge.paths import shown
 from localjudge.programs.languages import filled
-from localjudge.programs.source import Source, identify
+from localjudge.programs.source import Source, identify, identify_solution
 from localjudge.run.pool import Pool
 from localjudge.run.runner import Runner
 
@@ -25,7 +25,7 @@ class Builder:
         self.tools: dict[Language, tuple[str, str]] = {}
 
     def solution(self, problem: Problem, path: str, runner: Runner | None = None) -> Program:
-        return self.program(identify(problem, path, problem.settings.python), runner)
+        return self.program(identify_solution(problem, path), runner)
 
     def helper(self, problem: Problem, path: str) -> Program:
         return self.program(identify(problem, path), None)
@@ -38,7 +38,7 @@ class Builder:
     def build_all(self, solutions: Paths, helpers: Paths) -> None:
         """Several at once."""
         sources = [identify(problem, path) for problem, path in helpers]
-        sources += [identify(problem, path, problem.settings.python) for problem, path in solutions]
+        sources += [identify_solution(problem, path) for problem, path in solutions]
         if unbuilt := [*filter(self.needs_build, dict.fromkeys(sources))]:
             from localjudge.programs import cache
 
@@ -77,8 +77,8 @@ class Builder:
 
 
 def places(source: Source) -> dict[str, Command]:
-    files, flags = source.files, source.language.flags
-    return {"source": files[:1], "sources": files, "flags": flags, "python": (sys.executable,)}
+    found = {"source": source.files[:1], "sources": source.files, "flags": source.language.flags}
+    return found | {"python": (sys.executable,), "assertions": ("-ea",) if source.debug else ()}
 
 
 def examine_tools(language: Language) -> tuple[str, str]:

@@ -30,6 +30,7 @@ COMPILER_VARIABLE = re.compile(
     r"C?PATH|\w+_INCLUDE_PATH|(LIBRARY|COMPILER|CLASS)_?PATH|SDKROOT|SOURCE_DATE_EPOCH"
     r"|(GCC|CCC|CCACHE|LD|RUST|_?JAVA|JDK)\w*"
 )
+NO_SANITIZERS = r"(cannot find|cannot open|no such|unsupported|unrecognized).*(asan|ubsan|sanitize)"
 one_header_at_a_time = threading.Lock()
 
 
@@ -47,13 +48,13 @@ class Build:
         named = {*re.findall(r"\$\{?(\w+)", " ".join(self.wrapper))}
         variables = sorted(self.uses.variables.items())
         variables = [v for v in variables if v[0] in named or COMPILER_VARIABLE.fullmatch(v[0])]
-        self.recipe = self.language.build, self.language.flags, compiler, variables
+        self.recipe = self.language._replace(suffixes=()), source.debug, compiler, variables
         self.key = self.key_for(self.uses)
 
     def key_for(self, uses: Uses) -> str:
         files = [(origin(path), cache.digest(path)) for path in sorted(uses.looked_at)]
         present = [each for each in files if each[1]]
-        return cache.key_of(self.recipe, self.language.copy_as, origin(self.source.path), present)
+        return cache.key_of(self.recipe, origin(self.source.path), present)
 
     def places_in(self, folder: str) -> dict[str, Command]:
         binary = os.path.join(folder, "main.exe" if sys.platform == "win32" else "main")
@@ -62,7 +63,7 @@ class Build:
 
     def program(self, entry: cache.Entry) -> Program:
         command = filled(self.language.run, self.places_in(entry.folder), later=True)
-        return Program(self.source.path, self.language, command, entry.uses)
+        return Program(self.source.path, self.language, command, entry.uses, None, entry.warnings)
 
     def from_cache(self) -> Program | None:
         entry = cache.fetch(self.key, self.uses.variables)
@@ -88,18 +89,25 @@ class Build:
             places.update(source=(copy,), sources=(copy,))
         if header := self.precompiled_header(runner):
             places["flags"] = ("-I", header.folder, *places["flags"])
-        self.call(runner, filled(self.language.build, places), copy=copy)
+        said = self.call(runner, filled(self.language.build, places), copy=copy)
         if self.language.run[0] == "{binary}" and not os.access(places["binary"][0], os.X_OK):
             raise Failed("the build made no program that can be run")
         listed, variables = listed_in(places["uses"][0])
         read = None if listed is None else [*listed, *(header.uses if header else ())]
-        entry = cache.Entry(folder, self.own_files(read))
+        entry = cache.Entry(folder, self.own_files(read), self.warnings_in(said))
         # Java is known from its text alone, as javac reads only the classes that are named.
         is_listed = read is not None or self.language.build[0] == "javac"
         is_known = is_listed and self.uses.is_traceable
         if is_known and self.key == self.key_for(Uses(self.source, self.wrapper)):
             self.publish(self.key, entry, read or [], variables, self.uses.files)
         return entry
+
+    def warnings_in(self, said: str) -> tuple[str, ...]:
+        """Those about the user's own files, each on one line that an editor can link."""
+        lines = re.sub(r"(?m)^(warning: .*)\n *--> (.*)", r"\2: \1", said).splitlines()  # rustc's
+        own = tuple(spell(path) for path in self.uses.files for spell in (str, shown))
+        found = (line for line in lines if line.startswith(own) and ": warning: " in line)
+        return tuple(dict.fromkeys(found)) if self.source.debug else ()
 
     def own_files(self, read: list[str] | None) -> tuple[str, ...]:
         """Those of the user's that went in, besides the program itself."""
@@ -163,23 +171,29 @@ class Build:
         self.publish(key, entry := cache.Entry(folder, tuple(read)), read, [], [])
         return entry
 
-    def call(self, runner: Runner, command: Command, folder: str = "", copy: str = "") -> None:
+    def call(self, runner: Runner, command: Command, folder: str = "", copy: str = "") -> str:
+        """Return what the compiler said."""
         limits = Limits(self.language.build_seconds, MEMORY_MB, OUTPUT_MB, STACK_MB)
         job = Job(command, os.devnull, limits, "build", errors="build", folder=folder)
         run = runner.execute(job._replace(environment={"ONLINE_JUDGE": "true"}))
-        failure = run.failure(limits)
-        if failure is None:
-            return
-        said = casefile.read(run.output, 4096).decode(errors="surrogateescape")
+        said = casefile.read(run.output, 1 << 16).decode(errors="surrogateescape")
+        if copy:  # go writes it relative to its own folder
+            pattern = rf"(?<!\S)\S*{re.escape(below(copy, cache.home()) or copy)}"
+            said = re.sub(pattern, lambda _: self.source.path, said.replace(cache.home(), ""))
+        said = said.replace(os.path.join(os.getcwd(), ""), "")
+        if (failure := run.failure(limits)) is None:
+            return said
         is_full = run.disk_was_full or shutil.disk_usage(cache.home()).free < FULL_DISK_BYTES
         if is_full or "No space left on device" in said:
             raise JudgeError(f"the disk that holds {cache.home()} or {runner.scratch.name} is full")
-        if copy:  # go writes it relative to its own folder
-            pattern = rf"\S*{re.escape(below(copy, cache.home()) or copy)}"
-            said = re.sub(pattern, lambda _: self.source.path, said.replace(cache.home(), ""))
+        if self.source.debug and re.search(NO_SANITIZERS, said):
+            raise JudgeError(f"{command[0]} has no sanitizers, and --debug needs them")
         lines = said.replace(self.source.path, shown(self.source.path)).strip().splitlines()
+        errors = [n for n, line in enumerate(lines) if re.search(r"\berror\b", line)]
+        # Warnings must not crowd the first error out.
+        start = max(0, errors[0] - 4) if errors and "warning" in said else 0
         reason = "the build failed" if failure[0] == Verdict.RE else f"the build {failure[1]}"
-        raise Failed("\n".join([reason, *lines[:MESSAGE_LINES]]))
+        raise Failed("\n".join([reason, *lines[start : start + MESSAGE_LINES]]))
 
 
 def includes_first(path: str, header: str) -> bool:

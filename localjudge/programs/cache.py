@@ -30,6 +30,7 @@ unpublished: set[str] = set()
 class Entry(NamedTuple):
     folder: str
     uses: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
 
 
 def home() -> str:
@@ -73,7 +74,7 @@ def fetch(key: str, variables: Mapping[str, str]) -> Entry | None:
         if all(now(name) == then for now, part in checks for name, then in record[part].items()):
             with suppress(OSError):
                 os.utime(folder)
-            return Entry(folder, tuple(record["uses"]))
+            return Entry(folder, tuple(record["uses"]), tuple(record["warnings"]))
     return None
 
 
@@ -103,7 +104,7 @@ def publish(
     """The entry is good for as long as these files and variables stay as they are."""
     folder, stamps = entry.folder, {path: stamp(path) for path in files}
     record = {"folder": os.path.basename(folder), "uses": entry.uses, "sizes": sizes(folder)}
-    record |= {"stamps": stamps, "variables": dict(variables)}
+    record |= {"stamps": stamps, "variables": dict(variables), "warnings": entry.warnings}
     draft = casefile.write(os.path.join(folder, "record"), json.dumps(record).encode())
     os.replace(draft, os.path.join(home(), f"{key}.json"))
     unpublished.discard(folder)

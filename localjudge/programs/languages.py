@@ -14,6 +14,7 @@ from localjudge.settings import AMOUNT, FILE_NAME, LIMIT, WORD, Kind
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 LIMIT_PLACES = ("memory_mb", "stack_kb", "safe_stack_kb")  # filled in for each run
+RUN_PLACES = (*LIMIT_PLACES, "assertions")
 CLASS_PLACES = ("public_class", "main_class")
 PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root", *CLASS_PLACES)
 KINDS = {"spare_memory": AMOUNT, "build_seconds": LIMIT, "copy_as": FILE_NAME}
@@ -62,7 +63,7 @@ def value_of(key: str, value: Any, origin: str, root: str) -> Any:
     words = WORDS.checked(value, origin)
     if key == "suffixes" and not all(suffix("a" + word) == word != "" for word in words):
         raise JudgeError(f'{origin} must each be a dot and an ending, such as ".kt"')
-    known = {"flags": ("root",), "run": PLACES + LIMIT_PLACES}.get(key, PLACES)
+    known = ("root",) if key.endswith("flags") else PLACES + (RUN_PLACES if key == "run" else ())
     for name in PLACEHOLDER.findall(" ".join(words)):
         if name not in known:
             raise JudgeError(f"{origin}: unknown placeholder {{{name}}}{near_miss(name, known)}")

@@ -24,6 +24,7 @@ class Source(NamedTuple):
     files: tuple[str, ...]  # the main one first
     entry_point: str = ""
     fault: str = ""  # why it cannot be run, in words that follow its path
+    debug: bool = False
 
     def failed(self, verdict: Verdict, reason: str) -> Program:
         return Program(self.path, self.language, fault=(verdict, reason))
@@ -34,7 +35,7 @@ class Source(NamedTuple):
         return self.language.name in ("c", "cpp") or suffix(self.path) in C_SUFFIXES
 
 
-def identify(problem: Problem, path: str, python: Command | None = None) -> Source:
+def identify(problem: Problem, path: str) -> Source:
     if not os.path.exists(path):
         folder, name = os.path.split(path)
         hint = near_miss(name, [entry.name for entry in listing(folder)])
@@ -52,13 +53,22 @@ def identify(problem: Problem, path: str, python: Command | None = None) -> Sour
     if name not in problem.languages:
         return Source(path, EXECUTABLE, (), fault=f"needs a row for {name} in languages.toml")
     language, entry_point = problem.languages[name], problem.entry_points.get(path, "")
-    if python and language.name == "python":
-        language = language._replace(run=(*python, "{source}"))
     names = [stem(entry_point)] if entry_point else ["__main__", "main", "Main"]
     mains = [file for name in names for file in files if stem(file) == name]
     if len(files) > 1 and not mains and "{sources}" not in language.build:
         return Source(path, EXECUTABLE, (), fault="has several sources, and none is named main")
     return Source(path, language, tuple(dict.fromkeys(mains + files)), entry_point)
+
+
+def identify_solution(problem: Problem, path: str) -> Source:
+    """Only a solution gets the key `python`, and --debug."""
+    source, settings = identify(problem, path), problem.settings
+    language = source.language
+    if settings.python and language.name == "python":
+        language = language._replace(run=(*settings.python, "{source}"))
+    if settings.debug:
+        language = language._replace(flags=language.flags + language.debug_flags)
+    return source._replace(language=language, debug=settings.debug)
 
 
 def why_not_executable(path: str) -> str:

@@ -1,5 +1,6 @@
 """The built-in languages. A repository's languages.toml has the same keys, and overrides these."""
 
+SANITIZERS = "-O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all -Wall -Wextra"
 BUILT_IN: dict[str, dict[str, object]] = {
     "python": {"suffixes": [".py", ".py3"], "run": "{python} {source}"},
     # Only where a package says that a .py file is this.
@@ -7,12 +8,14 @@ BUILT_IN: dict[str, dict[str, object]] = {
     "c": {
         "suffixes": [".c"],
         "flags": "-std=gnu17 -O2",
+        "debug_flags": SANITIZERS,
         "build": "gcc -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources} -lm",
         "run": "{binary}",
     },
     "cpp": {
         "suffixes": [".cpp", ".cc", ".cxx", ".c++", ".C"],
         "flags": "-std=gnu++20 -O2",
+        "debug_flags": f"{SANITIZERS} -D_GLIBCXX_DEBUG",
         "build": "g++ -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources}",
         "run": "{binary}",
         "precompile": "bits/stdc++.h",
@@ -20,6 +23,7 @@ BUILT_IN: dict[str, dict[str, object]] = {
     "rust": {
         "suffixes": [".rs"],
         "flags": "--edition=2021 -C opt-level=3",
+        "debug_flags": "-C overflow-checks=on -C debug-assertions=on",
         "build": "rustc --cfg ONLINE_JUDGE {flags} --crate-name main"
         " --emit=link,dep-info --out-dir {folder} {source}",  # this writes {binary} and {uses}
         "run": "{binary}",
@@ -29,8 +33,8 @@ BUILT_IN: dict[str, dict[str, object]] = {
         "suffixes": [".java"],
         "copy_as": "{public_class}.java",
         "build": "javac -encoding UTF-8 -J-XX:TieredStopAtLevel=1 {flags} -d {folder} {sources}",
-        "run": "java -DONLINE_JUDGE=true -Xmx{memory_mb}m -Xss{stack_kb}k -XX:+UseSerialGC"
-        " -XX:NewRatio=15"  # a large array must fit the old generation, by default 2/3 of the heap
+        "run": "java -DONLINE_JUDGE=true {assertions} -Xmx{memory_mb}m -Xss{stack_kb}k"
+        " -XX:+UseSerialGC -XX:NewRatio=15"  # a large array has to fit the old generation
         " -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Duser.language=en"
         " -Duser.country=US -cp {folder} {main_class}",
         "out_of_memory": "java.lang.OutOfMemoryError",

@@ -1,6 +1,6 @@
-"""The lines that explain one failure. Each fits in 80 columns once indented."""
+"""The lines that explain one failure."""
 
-import textwrap
+import shutil
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,7 +9,7 @@ from localjudge import casefile
 from localjudge.compare import CONTINUATION_BYTES
 from localjudge.errors import JudgeError
 from localjudge.model import Difference, Excerpt, Message, Result, Run, Verdict
-from localjudge.paths import shown
+from localjudge.paths import is_pypy, shown
 from localjudge.report.terminal import counted, escaped, indented, paint, safe
 
 WIDTH = 74
@@ -28,19 +28,32 @@ def explanation(result: Result, verbose: bool = False) -> list[str]:
         lines += input_lines(result.task.case.input)
     if result.difference:
         lines += side_by_side(result.difference)
-    return lines + dialogue_block(result.transcript) + stderr_lines(result.run, verbose)
+    return (
+        lines
+        + dialogue_block(result.transcript)
+        + stderr_lines(result.run, verbose)
+        + leads(result)
+    )
 
 
-def message_lines(message: str, wrap: bool = True) -> list[str]:
-    """A compiler's messages are not wrapped, as they point at columns."""
+def message_lines(message: str) -> list[str]:
+    """Never wrapped, so that paths stay whole and a compiler's marks stay under their columns."""
     lines = message.replace("\r\n", "\n").split("\n")
-    if not wrap:
-        return [clipped(safe(line.expandtabs()), 3 * WIDTH) for line in lines]
-    return [
-        part
-        for line in lines[:2] + lines[2:][-STDERR_LINES:]
-        for part in textwrap.wrap(safe(line), WIDTH, break_long_words=False, break_on_hyphens=False)
-    ]
+    return [clipped(safe(line.expandtabs()), 2000) for line in lines[:2] + lines[2:][-24:] if line]
+
+
+def leads(result: Result) -> list[str]:
+    """Where a failure lies, or how to find out."""
+    program, run, settings = result.task.program, result.run, result.task.problem.settings
+    if result.location and not result.message.startswith(str(result.location)):
+        return [f"at {safe(str(result.location))}"]
+    is_signal = run and result.verdict == Verdict.RE and not 0 <= run.status < 256
+    if is_signal and program.language.debug_flags and not settings.debug:
+        return ["to find the line, judge or run it with --debug"]
+    is_cpython = program.language.name == "python" and not is_pypy(program.language.run[0])
+    if result.verdict == Verdict.TLE and is_cpython and shutil.which("pypy3"):
+        return ["PyPy may be faster: if the site has it, try --python pypy3"]
+    return []
 
 
 def input_lines(path: str) -> list[str]:
@@ -62,9 +75,8 @@ def stderr_lines(run: Run | None, verbose: bool = False) -> list[str]:
     lost = size > len(run.stderr)
     tail = run.stderr.lstrip(CONTINUATION_BYTES) if lost else run.stderr
     lines = tail.replace(b"\r\n", b"\n").rstrip().expandtabs(4).split(b"\n")
-    wrapped = [part for line in lines for part in textwrap.wrap(safe(line), WIDTH - 2) or [""]]
-    kept = wrapped if verbose else wrapped[-STDERR_LINES:]
-    if hidden := len(wrapped) - len(kept):
+    kept = [*map(safe, lines if verbose else lines[-STDERR_LINES:])]
+    if hidden := len(lines) - len(kept):
         amount = f"over {counted(hidden, 'line')}" if lost else counted(hidden, "line")
         kept = [f"({amount} left out; --verbose shows more)", *kept]
     elif lost:

@@ -28,10 +28,12 @@ def show(profile: Profile, notes: Sequence[str], options: Sequence[str]) -> None
         screen.say(*shape_lines(profile), *verdict_lines(profile))
     else:
         where = f" on {safe(result.task.case.name)}  {usage([result])}" if result.run else ""
-        lines = explain.message_lines(result.message, wrap=bool(result.run))
+        lines = explain.message_lines(result.message)
         screen.say(f"{badge(result.verdict)} {solution}{where}", *indented(lines))
     if result.verdict == Verdict.RE:
         screen.say(*indented(explain.stderr_lines(result.run) or ["stderr is empty"]))
+    for line in explain.leads(result):
+        screen.say(f"    {line}")
     if profile.samples and profile.samples.lines:
         at = f" at n = {profile.size:,}" if profile.size else ""
         screen.say("", f"where the time goes{at}:")

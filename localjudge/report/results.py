@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
-from localjudge.model import Limits, Result, Task, Verdict
+from localjudge.model import UNLIMITED_MB, Limits, Result, Task, Verdict
 from localjudge.paths import shown, stem
 from localjudge.report import omissions
 from localjudge.report.terminal import indented, own_command, paint, safe, screen
@@ -64,7 +64,7 @@ class TextReport:
         if any(program.fault for program in results[0].task.programs):  # alike on every case
             from localjudge.report.failure import message_lines
 
-            lines += indented(message_lines(results[0].message, wrap=False))
+            lines += indented(message_lines(results[0].message))
         elif self.verbose:
             for result in results:
                 lines += self.details(result)
@@ -119,6 +119,7 @@ def usage(results: Sequence[Result]) -> str:
     (seconds, memory, _), limits = peaks(results), limits_of(results)
     spare = results[0].task.program.language.spare_memory
     allowed = f"{limits.memory_mb:g}+{spare:g}" if spare else f"{limits.memory_mb:g}"
+    allowed = "any" if limits.memory_mb == UNLIMITED_MB else allowed
     return f"{seconds:.2f}/{limits.seconds:g} s  {memory:4.1f}/{allowed} MB"
 
 
@@ -153,7 +154,7 @@ def case_line(result: Result) -> str:
 
 
 def as_json(result: Result, root: str) -> dict[str, object]:
-    task, run = result.task, result.run
+    task, run, place = result.task, result.run, result.location
     return {
         "problem": task.problem.name,
         "solution": shown(task.solution, root),
@@ -163,4 +164,6 @@ def as_json(result: Result, root: str) -> dict[str, object]:
         "wall_seconds": round(run.wall_seconds, 4) if run else 0.0,
         "memory_mb": run.memory_mb if run else 0.0,
         "message": "\n".join(map(safe, result.message.split("\n"))),
+        "stderr": run.stderr.decode(errors="backslashreplace") if run else "",
+        "location": place and {"file": shown(place.file, root), "line": place.line},
     }

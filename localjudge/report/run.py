@@ -6,7 +6,7 @@ from typing import TextIO
 
 from localjudge import casefile
 from localjudge.model import Result
-from localjudge.report.failure import dialogue_lines
+from localjudge.report.failure import dialogue_lines, leads
 from localjudge.report.results import usage
 from localjudge.report.terminal import safe, screen
 from localjudge.run.protocol import DISK_ALLOWANCE
@@ -56,7 +56,8 @@ def summary(result: Result, remarks: Sequence[str] = ()) -> None:
     line = f"{'ok' if result.passed else result.verdict}  "
     if result.run:
         line += usage([result]) + "  "
-    say(*(part for each in remarks for part in each.split("\n")), *rest, (line + reason).rstrip())
+    told = [part for remark in remarks for part in remark.split("\n")]
+    say(*told, *rest, *leads(result), (line + reason).rstrip())
 
 
 def say(*lines: str) -> None:

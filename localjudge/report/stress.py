@@ -25,7 +25,7 @@ def show(stress: Stress, failure: Attempt | None, options: Sequence[str]) -> Non
         result = failure.result
         headline = f"{badge(result.verdict)} {safe(shown(result.task.solution))}"
         if result.verdict == Verdict.CE:
-            screen.say(headline, *indented(explain.message_lines(result.message, wrap=False)))
+            screen.say(headline, *indented(explain.message_lines(result.message)))
         else:
             lines = evidence(failure) + next_steps(failure, options)
             screen.say(f"{headline}: seed {failure.seed}", *indented(lines))
@@ -39,6 +39,7 @@ def evidence(failure: Attempt) -> list[str]:
     if not result.task.interactor:
         lines += explain.block("output", failure.output, MOST_LINES)
     lines += explain.dialogue_block(result.transcript) + explain.stderr_lines(result.run)
+    lines += explain.leads(result)
     return lines + explain.message_lines("\n".join([failure.note, *doubts(failure)]))
 
 

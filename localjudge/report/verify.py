@@ -1,5 +1,6 @@
 """The table that verify prints."""
 
+from localjudge.errors import some_of
 from localjudge.model import Problem
 from localjudge.paths import shown
 from localjudge.report.failure import message_lines
@@ -27,14 +28,27 @@ def show(table: Table) -> None:
     rows = [f"{safe(each.name):{width}}{''.join(map(cell, row.values()))}" for each, row in table]
     screen.say(*(line.rstrip() for line in ["problem".ljust(width) + titles, *rows]))
     cells = [(problem, title, check) for problem, row in table for title, check in row.items()]
+    lacking: dict[str, list[str]] = {}
+    for problem, title, check in (each for each in cells if each[2].advice):
+        lacking.setdefault(f"{title}: not checked; {check.advice}", []).append(problem.name)
+    for advice, names in lacking.items():
+        screen.say(safe(f"{some_of(names, 3)}, {advice}"))
     # The faults come last, where they are seen however long the report.
     for problem, title, check in sorted(cells, key=lambda each: bool(each[2].failed)):
         notes = [f"not checked; {each}" for each in check.not_checked] + check.failed[:MOST_FAULTS]
         if len(check.failed) > MOST_FAULTS:
             notes.append(f"and {len(check.failed) - MOST_FAULTS} more")
-        if problem.is_package:  # what a package lacks is not for its user to write
+        if problem.is_package:
             notes = [note.replace(f"{shown(problem.folder)}/", "") for note in notes]
-        elif not notes and not check.passed:
-            notes = [f"not checked; {check.advice}"]
         if lines := [f"  {line}" for note in notes for line in message_lines(note)]:
             screen.say(f"{safe(problem.name)}, {title}:", *lines)
+
+
+def as_json(problem: Problem, row: dict[str, Check]) -> dict[str, object]:
+    checks = []
+    for title, check in row.items():
+        counts = {"check": title, "passed": check.passed, "failed": check.failed}
+        checks.append(
+            counts | {"not_checked": [check.advice] if check.advice else check.not_checked}
+        )
+    return {"problem": problem.name, "checks": checks}

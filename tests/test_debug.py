@@ -1,0 +1,102 @@
+"""--debug, and the line that a failure points to."""
+
+import pytest
+from lists import stress
+from support import ADD, needs
+
+C = '#include <stdio.h>\n#include <stdlib.h>\nint main() {{\n    {}\n    puts("3");\n}}\n'.format
+
+
+JAVA = "class A {{ public static void main(String[] x) {{\n {} }} }}".format
+
+
+def first_lines(results):
+    return [(each["verdict"], each["message"].split("\n")[0]) for each in results]
+
+
+@needs("gcc", "g++")
+def test_any_finding_is_re_and_names_the_users_line(repo):
+    sources = {
+        "a.c": C("volatile int n = 2147483647; n++;"),
+        "b.c": C("volatile char *p = malloc(2); p[2] = 0;"),
+        "c.c": C("volatile char *p = malloc(1e8); for (int i = 0; i < 1e8; i += 4096) p[i] = 1;"),
+        "d.cpp": "#include <vector>\n" + C("std::vector<int> v(1); v.reserve(9); v[1] = 0;"),
+    }
+    repo.tree("solutions", {f"add_{name}": source for name, source in sources.items()})
+    assert repo.verdicts() == ["AC", "AC", "MLE", "AC"]
+    status, report = repo.report("--debug")
+    overflow, heap, leak, container = first_lines(report["results"])
+    assert (status, leak) == (1, ("AC", ""))
+    assert heap == ("RE", "solutions/add_b.c:4: heap-buffer-overflow")
+    assert overflow[1].startswith("solutions/add_a.c:4: signed integer overflow")
+    assert container[1].startswith("solutions/add_d.cpp:5: attempt to subscript container")
+    assert "WRITE of size 1" in report["results"][1]["stderr"]
+    assert "proves nothing" in report["notes"][0]
+
+
+@needs("gcc")
+def test_run_and_stress_take_it_and_warnings_come_from_the_cache_too(repo):
+    repo.write("solutions/add.c", C('int unused, a[2], n; scanf("%d", &n); a[n] = 1;'))
+    repo.tree("testdata/add", {"gen.py": "import sys; print(sys.argv[1])", "brute.py": "print(3)"})
+    for _ in range(2):
+        said = repo.judge("run", "add", "--debug", input="2").stderr
+        assert "solutions/add.c:4:9: warning: unused variable" in said
+        assert "solutions/add.c:4: index 2 out of bounds" in said.splitlines()[-1]
+    assert stress(repo, "add", "--debug")["failure"]["input"] == "2\n"
+
+
+@needs("rustc", "javac")
+def test_rust_checks_overflow_and_java_its_assertions(repo):
+    rust = 'fn main() {\n print!("{}", std::env::args().count() as u8 + 255 + 3);\n}'
+    java = JAVA("assert x.length > 0; System.out.print(3);")
+    repo.tree("solutions", {"add.rs": rust, "add.java": java, "add.py": ADD})
+    assert repo.verdicts() == ["AC"] * 3
+    report = repo.report("--debug")[1]
+    assert first_lines(report["results"]) == [
+        ("RE", "solutions/add.java:2: java.lang.AssertionError"),
+        ("AC", ""),
+        ("RE", "solutions/add.rs:2: attempt to add with overflow"),
+    ]
+    assert "--debug adds no checks to solutions/add.py" in report["notes"]
+
+
+@needs("gcc")
+def test_a_compiler_without_sanitizers_is_named(repo):
+    repo.write("languages.toml", '[c]\ndebug_flags = "-fsanitize=address -l:libasan-absent.so"')
+    repo.write("solutions/add.c", C(""))
+    assert "gcc has no sanitizers" in repo.error("--debug")
+
+
+@needs("gcc", "go", "node", "javac")
+def test_an_re_or_a_ce_has_its_location(repo):
+    sources = {
+        "_lib.py": "\n\ndef f(): return __import__('json').loads('')",
+        "add.py": "import _lib\n_lib.f()",
+        "add.go": "package main\nfunc main() {\n    panic(1)\n}",
+        "add.js": "\n\nnull.field",
+        "add.java": 'class A { public static void main(String[] x) {\n\n Integer.parseInt(""); } }',
+        "add.c": "#include <assert.h>\nint main() {\n    assert(0);\n}",
+        "add_ce.c": '#warning first\n#include "x.h"',
+        "x.h": "\n\noops x;",
+    }
+    repo.tree("solutions", sources)
+    files = ["add.c", "add.go", "add.java", "add.js", "_lib.py", "x.h"]
+    locations = [each["location"] for each in repo.results("--memory-limit", "128")]
+    assert locations == [{"file": f"solutions/{name}", "line": 3} for name in files]
+
+
+@needs("gcc", "pypy3")
+@pytest.mark.parametrize(
+    ("name", "source", "lead"),
+    [
+        ("add.c", C("*(volatile int *)0 = 1;"), "with --debug"),
+        ("add.py", "while True: pass", "--python pypy3"),
+        ("add.py", "\n1 / 0", "at solutions/add.py:2"),
+        ("add.py", f"exit('{'word ' * 40}!')", "word " * 40 + "!"),
+    ],
+    ids=["crash", "slow", "traceback", "not wrapped"],
+)
+def test_every_failure_leads_somewhere(repo, name, source, lead):
+    repo.write(f"solutions/{name}", source)
+    assert lead in repo.judge("--time-limit", "0.3").stdout
+    assert lead in repo.judge("run", "add", "--time-limit", "0.3", input="").stderr
