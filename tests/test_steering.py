@@ -64,6 +64,11 @@ for v in range(1, n): print(label[pick(0, v - 1)], label[v])"""
     assert (size, sorted(map(ends.count, "1234"))) == ("4", [1, 1, 1, 3])
 
 
+def test_a_sum_needs_fewer_and_higher_numbers(steered):
+    failure = failure_of(steered, wrong_when("sum(numbers) > 290"))
+    assert failure["input"].split()[0] == "3"
+
+
 def test_a_validator_gates_each_step_and_the_text_is_edited_after(steered):
     steered.write("testdata/add/gen.py", SEEDED + "print(3); print(*choices(range(50, 99), k=3))")
     steered.write(
@@ -82,6 +87,8 @@ def test_a_generator_that_ignores_its_seed_is_steered_too(steered):
     [
         ("import sys; print(1); print(sys.argv[1])", "draws nothing"),
         (SEEDED + "import os; print(1); print(randint(1, 9) + os.getpid())", "not all of its"),
+        (SEEDED + "print(1); print(Random(int(sys.argv[1])).randint(1, 9))", "one seed twice"),
+        (SEEDED + "s = getstate(); n = randint(1, 9); setstate(s); print(1); print(n)", "rewinds"),
     ],
 )
 def test_a_generator_that_cannot_be_steered_is_said_to_be_so(steered, generator, reason):
@@ -141,6 +148,12 @@ def test_a_shape_that_is_illegal_or_that_hangs_the_generator_is_left_out(repo):
     assert (done.returncode, "a site may still know a worse" in done.stdout) == (0, True)
     assert all(f"'{name}' was left out" in done.stdout for name in ("lowest", "highest"))
     assert "all ones" in done.stdout
+
+
+def test_a_shape_that_the_generator_draws_again_is_no_pass(repo):
+    distinct = "n, a = int(sys.argv[2]), {}\nwhile len(a) < n: a[randint(1, 10**9)] = 0\n"
+    done = profile(repo, "False", "--json", generator=distinct + "print(n); print(*a)")
+    assert [each["name"] for each in json.loads(done.stdout)["shapes"]][:2] == ["rising", "falling"]
 
 
 def test_profile_says_when_it_cannot_steer(repo):

@@ -134,7 +134,10 @@ class Helpers:
         if not self.generator or self.generator.language.name != "python":
             raise NotSteerable(self.problem, "it is not in Python")
         with suppress(JudgeError):
-            if (steered := self.steer(runner, plan, *arguments))[2]:
+            steered = self.steer(runner, plan, *arguments)
+            if steered[2].pop("repeats", 0):  # so draws that we take for free are tied together
+                raise NotSteerable(self.problem, "it rewinds its chance, or uses one seed twice")
+            if steered[2]:
                 return steered
         raise NotSteerable(self.problem, "it draws nothing from the module random")
 

@@ -8,7 +8,8 @@ The plan is a dictionary. With no values and no shape, real chance answers.
   values, salt   each site's draws; when they run out, chance seeded with the salt goes on
   shape, counts  a shape, and the sites to give it, each with the number of its draws
   most           the number of draws past which the generator is taken to hang
-The trace lists every draw; or, if the plan has counts, only how many each site made.
+The trace lists every draw; or, if the plan has counts, only how many each site made. The
+counts also tell how many draws were "planned", and whether the generator "repeats" its chance.
 """
 
 import atexit
@@ -121,7 +122,7 @@ class Steering:
 
     def take_over(self) -> None:
         """The rest of the module ends in these calls, and so does any form that they pass on."""
-        real, draw = SimpleNamespace(), self.draw
+        real, draw, states = SimpleNamespace(), self.draw, set()
 
         def pick(items: Sequence[Any], k: int, choose: Callable[..., Any], distinct: bool) -> Any:
             """From a range the draws are its numbers, and from anything else their places."""
@@ -165,7 +166,17 @@ class Steering:
             for index, item in enumerate(pick([*x], len(x), shuffled, True)):
                 x[index] = item
 
-        for call in random_, getrandbits, randrange, randint, choice, choices, sample, shuffle:
+        def seed(rng: Any, *arguments: Any, **more: Any) -> None:
+            real.seed(rng, *arguments, **more)
+            self.counts["repeats"] |= rng.getstate() in states
+            states.add(rng.getstate())
+
+        def setstate(rng: Any, state: Any) -> None:
+            real.setstate(rng, state)
+            self.counts["repeats"] = 1
+
+        drawing = random_, getrandbits, randrange, randint, choice, choices, sample, shuffle
+        for call in *drawing, seed, setstate:
             name = call.__name__.rstrip("_")
             setattr(real, name, getattr(random.Random, name))
             setattr(random.Random, name, call)

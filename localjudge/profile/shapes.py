@@ -38,13 +38,16 @@ def try_shapes(prepared: PreparedProblem, task: Task, size: int) -> Iterator[Sha
         plan = {"shape": name, "counts": busy, "most": 10 * sum(counts.values()) + 1000}
         try:
             path, _, made = helpers.steer(runner, plan, SEED, size, seconds=patience)
-            if not made["planned"]:
+            if not made.get("planned"):
                 return "the generator draws too few numbers, or from too narrow a range"
             helpers.validate(runner, case := problem.case(name, path))
         except JudgeError as error:
             what, *said = str(error).split("\n")
             return ": ".join([what, *said[-1:]])
         result = prepared.grade(runner, task._replace(case=case), run_case)
+        drawn = sum(made.get(site, 0) for site in busy)
+        if result.passed and drawn > 1.5 * sum(busy.values()):
+            return "the generator threw most of those draws away, and drew others"
         return result.message if result.verdict == Verdict.JE else kept(result)
 
     started = time.monotonic()

@@ -30,11 +30,12 @@ class Draw(NamedTuple):
     def toward_simplest(self) -> list[int]:
         """The whole way, then half of it, and so on; at last a single step."""
         gap, sign = abs(self.value - self.simplest), 1 if self.value > 0 else -1
-        steps = [gap >> shift for shift in range(gap.bit_length())]
-        return [self.value - sign * step for step in steps[:4] + steps[4:][-1:]]
+        return [self.value - sign * (gap >> shift) for shift in range(gap.bit_length())]
 
     def redrawn(self, chance: Random, spread: int) -> int:
-        """With a spread, one of just a few values, so that equal ones are likely."""
+        """With a spread, one of a few values near 0; with one below 0, near the highest."""
+        if spread < 0:
+            return chance.randint(self.high + spread + 1, self.high)
         if spread and self.high != FRACTION - 1:
             return chance.randint(max(self.low, self.simplest - spread), self.simplest + spread)
         return chance.randint(self.low, self.high)
@@ -65,19 +66,24 @@ class DrawShrinker:
         self.count_sites: set[str] = set()
 
     def shrink(self) -> None:
-        before = None
-        while before is not (before := self.trace):
-            self.find_counts(before)
-            for move in self.lower_counts, self.drop_repetitions, flatten, lower_draws:
-                self.exhaust(move)
-            if before is self.trace:
-                self.exhaust(self.redraw)
+        """Fewer tokens come first, as lower values leave a failure less room to survive a cut."""
+        cuts = self.lower_counts, self.drop_repetitions, flatten
+        self.repeat(*cuts)
+        while self.exhaust(self.redraw):
+            self.repeat(*cuts)
+        self.repeat(lower_draws, *cuts)
 
-    def exhaust(self, move: Callable[[Trace], Proposals]) -> None:
+    def repeat(self, *moves: Callable[[Trace], Proposals]) -> None:
+        self.find_counts(self.trace)
+        while sum(map(self.exhaust, moves)):
+            self.find_counts(self.trace)
+
+    def exhaust(self, move: Callable[[Trace], Proposals]) -> bool:
         """After a success, go on from the same place: what came before has just been refused."""
-        tried = 0
+        tried, before = 0, self.trace
         while found := self.first_failing(islice(move(self.trace), tried, None)):
             tried, self.trace = tried + found[0], found[1]
+        return self.trace is not before
 
     def find_counts(self, trace: Trace) -> None:
         for site, places in by_site(trace).items():
@@ -106,7 +112,7 @@ class DrawShrinker:
         """A count is lowered and the rest is drawn anew, for a failure that needs other values."""
         counts, chance = self.counts(trace), Random(0)
         for _ in range(REDRAWS if counts else 0):
-            share, spread = chance.choice([0.3, 1, 1]), chance.choice([0, 0, 1, 2, 4])
+            share, spread = chance.choice([0.3, 1, 1]), chance.choice([0, 0, 0, 1, 2, 4, -1, -3])
             chosen = (index for index in range(len(trace)) if chance.random() < share)
             values = {index: trace[index].redrawn(chance, spread) for index in chosen}
             values |= {i: trace[i].value + chance.choice([-1, 0, 0, 0, 1]) for i in counts}
