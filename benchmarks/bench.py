@@ -24,7 +24,7 @@ GROUPS = {
             speed.comparing,
         ),
         *(speed.tolerance, speed.stress, speed.building, speed.dialogue),
-        *(speed.debugging, speed.in_place),
+        *(speed.debugging, speed.in_place, speed.bundling),
         *(shrinking, profiling, shapes, packages, speed.solutions),
     )
 }

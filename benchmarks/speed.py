@@ -208,3 +208,19 @@ def dialogue(rig: Rig) -> Iterator[Row]:
         "none",
         True,
     )
+
+
+def bundling(rig: Rig) -> Iterator[Row]:
+    module = "".join(f"def f{n}(a):\n    return sorted(x + {n} for x in a)\n" for n in range(20))
+    commands = []
+    for size in 200, 20:
+        for number in range(size):
+            rig.file(f"bundle{size}/m{number}.py", module)
+        imports = "".join(f"import m{number}\n" for number in range(size))
+        source = rig.file(f"bundle{size}/main.py", f"{imports}print(1)")
+        bundle = rig.scratch / f"bundle{size}.py"
+        commands.append(rig.judge("bundle", source, "--tests", rig.cases(1), "--output", bundle))
+    many, few = medians(commands, 7)
+    yield at_most("bundling 200 modules / 20", many, few, 11)
+    bundled, plain = medians([Command([rig.python, "-B", path]) for path in (bundle, source)], 41)
+    yield at_most("a bundle of 20 modules / its source", bundled, plain, 1.2)

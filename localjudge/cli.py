@@ -24,7 +24,7 @@ def dispatch(words: list[str], home: str | None) -> int:
 
 
 def is_command(words: list[str], home: str | None) -> bool:
-    """With no target after it, `run` or `profile` may be the name of a problem."""
+    """With no target after it, `run`, `profile` or `bundle` may be the name of a problem."""
     if not words or words[0] not in SHARED_COMMANDS or {"-h", "--help"} & {*words}:
         return bool(words) and words[0] in COMMANDS
     from localjudge import find

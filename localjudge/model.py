@@ -21,7 +21,7 @@ THREAD_CRASHES += ("Process Process-",)
 UNLIMITED_MB = 1 << 30
 RESERVED_COMMANDS = ("stress", "verify", "new", "listen")
 # A problem could have one of these names before it was a command's, and still may.
-SHARED_COMMANDS = ("run", "profile")
+SHARED_COMMANDS = ("run", "profile", "bundle")
 COMMANDS = RESERVED_COMMANDS + SHARED_COMMANDS
 
 
@@ -147,6 +147,7 @@ class Program(NamedTuple):
     uses: tuple[str, ...] = ()  # the other files of the user's that went into its build
     fault: Finding | None = None  # CE if its build failed; JE if a tool is missing
     warnings: tuple[str, ...] = ()  # the compiler's, under --debug
+    environment: tuple[tuple[str, str], ...] = ()
 
     def job(self, limits: Limits, *arguments: str, stdin: str = os.devnull, **rest: Any) -> Job:
         language = self.language
@@ -160,7 +161,7 @@ class Program(NamedTuple):
             (*[word.format_map(sizes) for word in self.command], *arguments),
             stdin,
             limits,
-            environment={"ONLINE_JUDGE": "true"} if language.build else NOTHING,
+            environment={"ONLINE_JUDGE": "true"} if language.build else dict(self.environment),
             marks=(language.out_of_memory,) if language.out_of_memory else (),
             spare_mb=language.spare_memory,
             **rest,

@@ -4,6 +4,7 @@ import os
 import re
 from functools import cache
 
+TEMPLATES = os.path.join(os.path.dirname(__file__), "templates")
 unpacked_from: dict[str, str] = {}  # each temporary folder that stands for a zip or a .prob
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Mapping
+from itertools import filterfalse
 from typing import Annotated, Any, NamedTuple
 
 from localjudge.casefile import read_clean
@@ -43,6 +44,13 @@ def one_of(*choices: str) -> Kind:
 
 def path_from(text: str, folder: str) -> str | None:
     return os.path.abspath(os.path.join(folder, text)) if text else None
+
+
+def folders_from(names: list[str], folder: str) -> tuple[str, ...]:
+    paths = tuple(os.path.abspath(os.path.join(folder, name)) for name in names)
+    for path in filterfalse(os.path.isdir, paths):
+        raise JudgeError(f"there is no folder {path}")
+    return paths
 
 
 def split_command(text: str) -> list[str]:
@@ -94,6 +102,7 @@ MODULES = Kind(
     lambda names: all(map(TEXT.accepts, names)),
     lambda names, _: tuple(names),
 )
+FOLDERS = MODULES._replace(description='a list of folders, such as ["lib"]', convert=folders_from)
 MODE, STYLE = one_of(*MODES), one_of("testlib", "kattis")
 
 
@@ -122,10 +131,12 @@ class Settings(NamedTuple):
     interactor: Annotated[str | None, PATH, "PROGRAM", "talks to the solution"] = None
     checker_style: Annotated[str, STYLE, "STYLE", "testlib (the default) or kattis"] = "testlib"
     max_size: Annotated[int | None, SIZE, "N", "the largest size that gen is asked for"] = None
-    # These are no keys. A Kattis package sets the first two, and --debug the last.
+    # These are no keys. A Kattis package sets two, and --debug the third.
     only_ascii_has_case: bool = False
     stderr_is_output: bool = False
     debug: bool = False
+    # A key again. It comes last, so that the fields which were released keep their places.
+    library: Annotated[tuple[str, ...], FOLDERS] = ()
 
     @property
     def has_tolerance(self) -> bool:

@@ -13,6 +13,7 @@ from localjudge.judging.helpers import unusable
 from localjudge.model import FAILURES, Case, Problem, Program, Result, Task, Verdict, must_pass
 from localjudge.paths import shown
 from localjudge.programs.languages import EXECUTABLE
+from localjudge.programs.source import identify
 from localjudge.run.runner import Runner
 from localjudge.submittable import NotChecked, obstacles
 
@@ -147,10 +148,16 @@ class Verifier:
 
     def submittable(self) -> Check:
         check = Check("write a solution")
+        if self.problem.settings.library:
+            self.prepared.note("the bundle was checked, and is what to submit: see 'judge bundle'")
         for path in self.problem.solutions:
+            name = shown(path) + (", bundled" if self.problem.settings.library else "")
             try:
-                found = obstacles(self.prepared.task(path).program, self.problem.settings)
-                check.add("\n".join(f"{shown(path)}: {obstacle}" for obstacle in found))
+                source = identify(self.problem, path)
+                found = obstacles(self.prepared.task(path).program, source, self.problem.settings)
+                check.add("\n".join(f"{name}: {obstacle}" for obstacle in found))
+            except JudgeError as error:
+                check.add(str(error))
             except NotChecked as reason:
                 check.not_checked.append(f"{shown(path)}: {reason}")
         return check

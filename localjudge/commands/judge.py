@@ -18,6 +18,7 @@ EPILOG = """other commands, each with its own --help:
   profile TARGET        see if it will pass the largest input, and which line is slow
   stress [TARGET...]    find a small input on which a solution fails
   verify [TARGET...]    check the cases, the solutions and the wrong solutions
+  bundle TARGET         print one file to submit, with your library inside
   new NAME...           add a problem
   listen                add problems from the Competitive Companion extension
 

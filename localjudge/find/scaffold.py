@@ -15,14 +15,14 @@ from localjudge.errors import JudgeError, near_miss
 from localjudge.find.archive import Archive, path_of
 from localjudge.find.saving import WINDOWS_DEVICES
 from localjudge.model import RESERVED_COMMANDS
-from localjudge.paths import shown, stem, suffix
+from localjudge.paths import TEMPLATES, shown, stem, suffix
 from localjudge.programs.languages import by_suffix
+from localjudge.programs.table import BUILT_IN
 from localjudge.settings import Settings
 
 SAFE_NAME = re.compile(r"(?!__)\w[\w-]{0,63}")
 # Python imports these by itself, or once had them; an online judge may run any version.
 OTHER_MODULES = {"sitecustomize", "usercustomize", "test", "parser", "formatter", "symbol"}
-TEMPLATES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "templates")
 INTERACTOR = "interactor.py"
 Sample = tuple[str, str]
 
@@ -100,7 +100,7 @@ def starting_point(
         return ending, casefile.read(template)
     # Percent-encoding keeps the file ASCII, and leaves nothing that could end its comment.
     name, source = (quote(text, " :/?&=%#+,", errors="replace") for text in (name, keys.source))
-    is_ours = os.path.exists(os.path.join(TEMPLATES, f"{chosen.name}.txt"))
+    is_ours = chosen.name in BUILT_IN and os.path.exists(f"{TEMPLATES}/{chosen.name}.txt")
     text = filled(chosen.name, name=name, source=source) if is_ours else ""
     return chosen.suffixes[0], text.replace(": \n", ":\n").encode()
 

@@ -11,7 +11,7 @@ from localjudge.paths import shown
 from localjudge.programs.languages import filled
 from localjudge.programs.source import Source, identify, identify_solution
 from localjudge.run.pool import Pool
-from localjudge.run.runner import Runner
+from localjudge.run.runner import SITE, Runner, environment
 
 Paths = Iterable[tuple[Problem, str]]
 
@@ -61,7 +61,8 @@ class Builder:
         if fault := source.fault or missing:
             return source.failed(Verdict.JE, f"{shown(source.path)} {fault}")
         if not language.build:
-            return Program(source.path, language, filled(language.run, places(source), later=True))
+            command = filled(language.run, places(source), later=True)
+            return Program(source.path, language, command, environment=library_variables(source))
         from localjudge.programs.build import Build
 
         try:
@@ -79,6 +80,13 @@ class Builder:
 def places(source: Source) -> dict[str, Command]:
     found = {"source": source.files[:1], "sources": source.files, "flags": source.language.flags}
     return found | {"python": (sys.executable,), "assertions": ("-ea",) if source.debug else ()}
+
+
+def library_variables(source: Source) -> tuple[tuple[str, str], ...]:
+    if not source.library:
+        return ()
+    path = os.pathsep.join(filter(None, [SITE, environment().get("PYTHONPATH")]))
+    return ("PYTHONPATH", path), ("LOCALJUDGE_LIBRARY", os.pathsep.join(source.library))
 
 
 def examine_tools(language: Language) -> tuple[str, str]:

@@ -4,10 +4,10 @@ import ast
 import os
 import re
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
+from warnings import catch_warnings
 
 from localjudge import casefile
 from localjudge.paths import ancestors, shown
@@ -21,44 +21,44 @@ class Module(NamedTuple):
 
 
 class Imports:
-    """`search` is the folders that come after the script's own."""
-
-    def __init__(self, script: str, search: Sequence[str]) -> None:
-        self.home = os.path.dirname(os.path.realpath(script))
-        self.search = [self.home, *search]
+    def __init__(self, script: str, search: Sequence[str], library: Sequence[str]) -> None:
+        """The folders in `search` outrank the standard library, and those in `library` do not."""
+        self.search, self.library = [os.path.dirname(os.path.realpath(script)), *search], [*library]
         self.modules: dict[str, Module] = {}
-        self.looked_at: set[str] = set()
+        self.missing: list[str] = []  # where a module would have been found first
         self.unknown: list[str] = []  # the imports that cannot be followed
-        self.unread = [(script, "")]
+        self.script, self.unread = script, [(script, "")]
         for path, package in self.unread:
             for name in self.names_in(path, package):
                 self.find(name)
+        self.files = [path for path, _ in self.unread[1:]]
 
     def find(self, name: str) -> Module | None:
         if name in self.modules or name in sys.builtin_module_names:
             return self.modules.get(name)
         parent, _, last = name.rpartition(".")
         outer, portions = parent and self.find(parent), []
-        for folder in outer.folders if outer else [] if parent else self.search:
+        tops = self.search if name in sys.stdlib_module_names else self.search + self.library
+        for folder in outer.folders if outer else [] if parent else tops:
             base = os.path.join(folder, last)
             init, file = os.path.join(base, "__init__.py"), f"{base}.py"
-            self.looked_at |= {init, file}
             for path, folders, package in (init, [base], name), (file, [], parent):
                 if os.path.isfile(path):
                     self.unread.append((path, package))
                     return self.modules.setdefault(name, Module(path, folders))
+                self.missing.append(path)
             if os.path.isdir(base) and name not in sys.stdlib_module_names:
                 portions.append(base)
         return self.modules.setdefault(name, Module("", portions)) if portions else None
 
     def names_in(self, path: str, package: str) -> Iterator[str]:
         """Each dotted name that may be a module."""
-        nodes = [node for tree in trees_of(path) for node in ast.walk(tree)]
+        body = [node for node in statements_of(path) if path == self.script or not is_main(node)]
+        nodes = [node for statement in body for node in ast.walk(statement)]
         if b"sys.path" in casefile.read(path):  # then any text may name a folder that it adds
             tops = ancestors(os.path.dirname(path))[:4]
             added = (os.path.join(top, text) for top in tops for text in ["", *texts_in(nodes)])
-            self.search += [*map(os.path.normpath, filter(os.path.isdir, added))]
-            self.search = [*dict.fromkeys(self.search)]
+            self.library += dict.fromkeys(map(os.path.normpath, filter(os.path.isdir, added)))
         for node in nodes:
             match node:
                 case ast.Import(aliases):
@@ -74,20 +74,23 @@ class Imports:
                     if names and not names[0].startswith("."):
                         yield names[0]
                     elif loader in LOADERS:
-                        self.unknown.append(f"{shown(path)}:{node.lineno} calls {loader}()")
+                        self.unknown.append(f"{shown(path)}:{node.lineno} imports by {loader}()")
 
 
-def trees_of(path: str) -> Iterator[ast.AST]:
+def statements_of(path: str) -> list[ast.stmt]:
     """A file that our Python cannot parse still has its lines of imports."""
     source = casefile.read(path)
-    for parts in [source], re.findall(rb"(?m)^[ \t]*((?:from|import) [^\r\n]*)", source):
-        for part in parts:
-            with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-                with warnings.catch_warnings(action="ignore"):
-                    tree = ast.parse(part)
-                yield tree
-                if part is source:
-                    return
+    lines = re.findall(rb"(?m)^[ \t]*((?:from|import) [\w., *]+)\r?$", source)
+    for text in source, b"\n".join(lines):
+        with suppress(SyntaxError, ValueError, RecursionError), catch_warnings(action="ignore"):
+            return ast.parse(text).body
+    return []
+
+
+def is_main(node: ast.AST) -> bool:
+    """Whether this runs only in a script, and not in a module that is imported."""
+    is_plain_if = isinstance(node, ast.If) and not node.orelse
+    return is_plain_if and ast.unparse(node).startswith("if __name__ == '__main__':")
 
 
 def texts_in(nodes: Sequence[ast.AST]) -> list[str]:

@@ -25,6 +25,7 @@ class Source(NamedTuple):
     entry_point: str = ""
     fault: str = ""  # why it cannot be run, in words that follow its path
     debug: bool = False
+    library: tuple[str, ...] = ()
 
     def failed(self, verdict: Verdict, reason: str) -> Program:
         return Program(self.path, self.language, fault=(verdict, reason))
@@ -57,7 +58,13 @@ def identify(problem: Problem, path: str) -> Source:
     mains = [file for name in names for file in files if stem(file) == name]
     if len(files) > 1 and not mains and "{sources}" not in language.build:
         return Source(path, EXECUTABLE, (), fault="has several sources, and none is named main")
-    return Source(path, language, tuple(dict.fromkeys(mains + files)), entry_point)
+    library = problem.settings.library
+    source = Source(
+        path, language, tuple(dict.fromkeys(mains + files)), entry_point, library=library
+    )
+    flags = [word for folder in library if source.is_c for word in ("-I", folder)]
+    flags += ["-sourcepath", os.pathsep.join(library)] if library and name == "java" else []
+    return source._replace(language=language._replace(flags=(*language.flags, *flags)))
 
 
 def identify_solution(problem: Problem, path: str) -> Source:

@@ -36,8 +36,12 @@ class Uses:
         self.add(re.sub(r"^(@|-include|--?\w+=)", "", word) for word in self.words)
         in_flags = " ".join(language.flags)
         self.in_command = [path for path in self.files[len(source.files) :] if path in in_flags]
+        self.imports = None
         if language.name == "python" and source.files:
-            self.in_python()
+            from localjudge.programs.imports import Imports
+
+            self.imports = Imports(self.files[0], self.folders_in("PYTHONPATH"), source.library)
+            self.add([*self.imports.files, *self.imports.missing])
         readers = {"java": self.in_java, "rust": self.in_rust, "javascript": self.in_javascript}
         if reader := self.in_c if source.is_c else readers.get(language.name):
             for path in self.files:
@@ -52,13 +56,6 @@ class Uses:
 
     def folders_in(self, variable: str) -> list[str]:
         return [*filter(None, self.variables.get(variable, "").split(os.pathsep))]
-
-    def in_python(self) -> None:
-        from localjudge.programs.imports import Imports
-
-        imports = Imports(self.files[0], self.folders_in("PYTHONPATH"))
-        self.add(module.path for module in imports.modules.values())
-        self.looked_at |= imports.looked_at
 
     def in_c(self, path: str) -> Iterator[str]:
         code = code_of(text_of(path))

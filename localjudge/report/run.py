@@ -8,7 +8,7 @@ from localjudge import casefile
 from localjudge.model import Result
 from localjudge.report.failure import dialogue_lines, leads
 from localjudge.report.results import usage
-from localjudge.report.terminal import safe, screen
+from localjudge.report.terminal import counted, safe, screen
 from localjudge.run.protocol import DISK_ALLOWANCE
 
 
@@ -58,6 +58,16 @@ def summary(result: Result, remarks: Sequence[str] = ()) -> None:
         line += usage([result]) + "  "
     told = [part for remark in remarks for part in remark.split("\n")]
     say(*told, *rest, *leads(result), (line + reason).rstrip())
+
+
+def bundled(text: bytes, results: Sequence[Result], notes: Sequence[str]) -> None:
+    lines = text.splitlines(keepends=True)
+    sys.stdout.buffer.writelines(map(spelled_out, lines) if sys.stdout.isatty() else lines)
+    sys.stdout.buffer.flush()
+    summary = f"the bundle passes {counted(len(results), 'case')}"
+    for result in [result for result in results if not result.passed][:1]:
+        summary = f"warning: like its source, it gets {result.verdict} on {result.task.case.name}"
+    say(*notes, summary if results else "the bundle was not tried, as there are no cases")
 
 
 def say(*lines: str) -> None:

@@ -34,6 +34,7 @@ UNLIKE_A_SITE = {
 }
 SEARCH_PATHS = {"PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "CLASSPATH"}
 SEARCH_PATHS |= {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}
+SITE = os.path.join(os.path.dirname(__file__), "site")  # its sitecustomize.py adds the library
 encoded = methodcaller("encode", sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
 
 

@@ -22,6 +22,7 @@ from types import CodeType, ModuleType
 
 from localjudge.run.launcher import Launcher
 from localjudge.run.protocol import UNSURE, Launch
+from localjudge.run.site.sitecustomize import add_library
 from localjudge.run.tree import IS_PYPY
 
 assert sys.platform != "win32"
@@ -82,6 +83,7 @@ def undo_set_up(launch: Launch) -> None:
     if launch.stack < USUAL_STACK:  # a thread's default was fixed when we started
         _thread.stack_size(max(launch.stack, 1 << 16))
     sys.path.insert(0, "")
+    add_library(launch.environment.get("LOCALJUDGE_LIBRARY", ""))
 
 
 def prepare(path: str) -> "CodeType | None":

@@ -10,7 +10,11 @@ from importlib.util import decode_source
 from localjudge import casefile
 from localjudge.model import Program
 from localjudge.paths import shown
+from localjudge.programs.imports import is_main
+from localjudge.programs.inline import inlined
 from localjudge.programs.languages import EXECUTABLE
+from localjudge.programs.source import Source
+from localjudge.programs.uses import Uses
 from localjudge.settings import Settings
 from localjudge.submittable.library import Reader
 from localjudge.submittable.syntax import newer_syntax
@@ -22,25 +26,35 @@ class NotChecked(Exception):
     pass
 
 
-def obstacles(program: Program, settings: Settings) -> Iterator[str]:
+def obstacles(program: Program, source: Source, settings: Settings) -> Iterator[str]:
+    """With a library, it is the bundle that is held to the site's rules."""
     if program.language is EXECUTABLE or os.path.isdir(program.source):
         raise NotChecked("it is not a source file in a known language")
-    source = casefile.read(program.source)
-    if len(source) >= MAX_BYTES:
-        yield f"is {len(source):,} bytes, not under 64 KB"
-    foreign = [number for number, line in enumerate(source.split(b"\n"), 1) if not line.isascii()]
+    uses = Uses(source)
+    text = inlined(source) if settings.library else casefile.read(program.source)
+    if len(text) >= MAX_BYTES:
+        yield f"is {len(text):,} bytes, not under 64 KB"
+    foreign = [number for number, line in enumerate(text.split(b"\n"), 1) if not line.isascii()]
     if foreign and settings.ascii_only:
         yield f"line {foreign[0]}: is not ASCII; if the site allows that, set ascii_only = false"
-    for path in program.uses:
+    advice = "; set library, and submit what bundle prints" if source.is_c else ""
+    for path in () if settings.library else program.uses:
         if not {*path.split(os.sep)}.intersection(settings.allowed_imports):
-            yield f"needs {shown(path)}, which the site will not have"
-    if program.language.name == "python":
-        yield from python_obstacles(source, os.path.dirname(program.source), settings)
+            yield f"needs {shown(path)}, which the site will not have{advice}"
+    if uses.imports:
+        own = (*uses.imports.modules, ".") if settings.library else ()
+        settings = settings._replace(allowed_imports=settings.allowed_imports + own)
+        for path in uses.files if settings.library else uses.files[:1]:
+            is_module, folder = path != source.path, os.path.dirname(source.path)
+            found = python_obstacles(casefile.read(path), folder, settings, is_module)
+            yield from (f"{shown(path)}: {each}" if is_module else each for each in found)
     elif program.fault:
         raise NotChecked("it could not be built")
 
 
-def python_obstacles(source: bytes, folder: str, settings: Settings) -> Iterator[str]:
+def python_obstacles(
+    source: bytes, folder: str, settings: Settings, is_module: bool = False
+) -> Iterator[str]:
     minor = int(settings.python_version.split(".")[1])
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -56,4 +70,5 @@ def python_obstacles(source: bytes, folder: str, settings: Settings) -> Iterator
     for line, since, what in sorted(set(newer_syntax(text, tree))):
         if since > minor:
             yield f"line {line}: not Python 3.{minor} syntax: {what} needs 3.{since}"
+    tree.body = [node for node in tree.body if not (is_module and is_main(node))]
     yield from Reader(tree, minor, folder, settings.allowed_imports).complaints()

@@ -210,9 +210,9 @@ class Reader:
         module = dotted if dotted.startswith(".") else dotted.partition(".")[0]
         since = added().get(f"modules.{module}", 0 if module in sys.stdlib_module_names else 99)
         is_neighbour = os.path.exists(os.path.join(self.folder, f"{module}.py"))
-        if (is_neighbour or since > self.minor) and module not in self.allowed:
+        if (is_neighbour or since > self.minor) and module.partition(".")[0] not in self.allowed:
             what = f"imports {module}, which is not in Python 3.{self.minor}'s standard library"
-            yield "ImportError", f"{what}; if the site has it, add it to allowed_imports"
+            yield "ImportError", f"{what}; add it to allowed_imports, or bundle it if it is yours"
 
 
 def bindings(node: ast.AST) -> Iterator[tuple[str, int]]:

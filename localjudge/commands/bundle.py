@@ -1,0 +1,28 @@
+"""Print one file that holds a solution and the parts of its library that it uses.
+It is judged first. All but the bundle goes to stderr."""
+
+from localjudge import bundle, find
+from localjudge.commands import options
+from localjudge.commands.options import Arguments, Parser
+from localjudge.judging import Judge
+from localjudge.programs.inline import inlined
+from localjudge.programs.source import identify
+from localjudge.report import run as report
+
+
+def parser() -> Parser:
+    parser = Parser("bundle", __doc__, "TARGET")
+    parser.add_targets(1)
+    parser.add_argument("--output", metavar="FILE", help="write it there; never over a source")
+    return parser
+
+
+def main(arguments: Arguments, home: str | None) -> int:
+    problem = find.one_solution(options.request(arguments, home), needs_problem=False)
+    text = inlined(identify(problem, problem.solutions[0]))
+    with Judge(arguments.jobs) as judge:
+        results = bundle.judged(judge, problem, text)
+    if arguments.output is not None:
+        bundle.write(arguments.output, text)
+    report.bundled(b"" if arguments.output else text, results, judge.notes())
+    return options.exit_status([result.verdict for result in results])

@@ -1,0 +1,182 @@
+"""The key library, and the one file that bundle makes of a solution."""
+
+import subprocess
+import sys
+
+import pytest
+from lists import stress
+from support import ADD, flat, needs, real_python
+
+PYTHON = {
+    "math.py": "raise SystemExit('this must not shadow the standard module')",
+    "unused.py": "NEVER_REACHED = 1",
+    "algo/__init__.py": "# Licence: ours\n__all__ = ['math']\nfrom .ring_a import N",
+    "algo/math.py": "import math\nN = 1\ndef gcd(a, b): return math.gcd(a, b)\n"
+    "if __name__ == '__main__':\n    import unused, pytest",
+    "algo/ring_a.py": "from __future__ import annotations\nfrom . import ring_b\nN: list[int] = 2",
+    "algo/ring_b.py": "import algo.ring_a\ndef late(): from space.deep import text; return text",
+    "space/deep.py": "text = '''a\\\\''' + \"\"\"\\n\"\"\" + r'\\n'",
+}
+MAIN = '''"""Doc."""
+from __future__ import annotations
+import random
+from algo import *
+import algo.ring_b, _near
+N: dict[int, int] = 7
+assert (algo.ring_b.late(), __doc__, math.N, algo.N) == ("a\\\\\\n\\\\n", "Doc.", 1, 2)
+print(math.gcd(6, _near.NINE))
+'''
+C = {
+    "once.h": '/* Licence: ours */\n#pragma once\n#include "ring.h"\nint once = 1;',
+    "ring.h": "#ifndef RING\n#define RING\n#include <once.h>\nint ring = 1;\n#endif // RING",
+    "late.h": "\ufeff#pragma once\r\nint late = 1;",
+    "twice.h": "n += 1;",
+    "redone.h": "#ifndef REDONE\n#define REDONE\nn -= 1;\n#endif",
+    "unused.h": "NEVER_REACHED",
+}
+C_MAIN = """#include <stdio.h>
+#ifdef NEVER
+#include "late.h"
+#endif
+#if __has_include(<once.h>)
+#include <once.h> /* a comment
+    of two lines */
+#endif
+  # include "../lib/once.h"
+#include <ring.h>
+// #include "unused.h"
+/*
+#include "unused.h"
+*/
+#include "late.h"
+int main() {
+    int n = once + ring + late;
+#include "twice.h"
+#include "twice.h"
+#include "redone.h"
+#include "redone.h"
+#undef REDONE
+#include "redone.h"
+    printf("%d\\n", n);
+}
+"""
+
+
+@pytest.fixture
+def library(repo):
+    repo.tree("lib", {**PYTHON, **C})
+    repo.write("testdata/defaults.toml", 'library = ["../lib"]')
+    repo.write("solutions/_near.py", "NINE = 9")
+    return repo
+
+
+def bundle(repo, *arguments):
+    done = repo.judge("bundle", *arguments)
+    assert (done.returncode, "passes 1 case" in done.stderr) == (0, True), done.stderr
+    return done.stdout
+
+
+@needs("pypy3")
+def test_a_python_bundle_needs_nothing_else(library, tmp_path):
+    library.solution(MAIN)
+    assert library.judge("add", cwd=library.root / "lib").returncode == 0
+    text = bundle(library, "add")
+    assert all(part in text for part in ("# Licence: ours", "# ---- algo/math.py", "def gcd(a, b)"))
+    assert "NEVER_REACHED" not in text
+    (alone := tmp_path / "alone").mkdir()
+    (alone / "a.py").write_text(text)
+    for python in sys.executable, real_python("3.8"), "pypy3":
+        assert subprocess.check_output([python, "a.py"], cwd=alone) == b"3\n"
+    assert [path.name for path in alone.iterdir()] == ["a.py"]
+
+
+@needs("gcc")
+def test_a_c_bundle_behaves_as_its_source(library, tmp_path):
+    library.write("solutions/add.c", C_MAIN)
+    text = bundle(library, "add")
+    assert all(part in text for part in ("Licence: ours", "// ---- ring.h", "#include <stdio.h>"))
+    assert "NEVER_REACHED" not in text
+    assert text.count("int once") == 2  # once under the #if, once outside it, and then no more
+    for flags in [], ["-DNEVER"]:
+        command = ["gcc", *flags, "-xc", "-", "-o", tmp_path / "a"]
+        subprocess.run(command, input=text.encode(), check=True, cwd=tmp_path)
+        assert subprocess.check_output(tmp_path / "a") == b"3\n"
+
+
+def test_helpers_and_forks_find_the_library(library):
+    three = "from algo.math import gcd; print(gcd(6, 9))"
+    generator = "import algo, random, sys; random.seed(sys.argv[1]); print(random.randint(1, 99))"
+    library.tree("testdata/add", {"gen.py": generator, "brute.py": three})
+    library.solution(three)
+    assert stress(library, "add", "--cases", "3")["failure"] is None
+
+
+@needs("javac")
+def test_java_finds_the_library_and_is_not_bundled(library):
+    library.write("lib/N.java", "class N { static int n = 3; }")
+    main = "class A { public static void main(String[] x) { System.out.print(N.n); } }"
+    library.write("solutions/add.java", main)
+    assert library.verdicts() == ["AC"]
+    assert "it needs lib/N.java" in library.error("bundle", "add")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "phrase"),
+    [
+        ("add.py", "import importlib\nimportlib.import_module(input())", "add.py:2 imports by"),
+        ("add.c", '#define H "once.h"\n#include H', "a macro names its header H"),
+        ("add.py", "import algo\nprint(3 if open(algo.__file__) else 0)", "it gets RE, and its"),
+    ],
+)
+def test_what_cannot_be_followed_or_behaves_differently_is_withheld(library, name, source, phrase):
+    library.write(f"solutions/{name}", source)
+    assert phrase in library.error("bundle", "add")
+
+
+def test_unchanged_failing_and_untried(library):
+    library.write("solutions/add.py", b"# \xef\xbb\xbf\r\n" + ADD.encode())
+    done = library.judge("bundle", "add", encoding=None)
+    assert done.stdout == (library.root / "solutions/add.py").read_bytes()
+    library.solution("import algo; print(4)")
+    done = library.judge("bundle", "add")
+    assert (done.returncode, "warning" in done.stderr, "_Library" in done.stdout) == (1, True, True)
+    library.solution("import algo", "stray")
+    done = library.judge("bundle", "solutions/stray.py")
+    assert (done.returncode, "not tried" in done.stderr, "_Library" in done.stdout) == (
+        0,
+        True,
+        True,
+    )
+
+
+def test_output_replaces_only_what_it_wrote(library):
+    for source in MAIN, ADD, MAIN:
+        library.solution(source)
+        assert bundle(library, "add", "--output", "out.py") == ""
+    assert "# ---- algo/math.py" in (library.root / "out.py").read_text()
+    library.write("out.py", "edited")
+    before = library.files()
+    for path in "solutions/add.py", "lib/unused.py", "out.py":
+        assert "not overwritten" in library.error("bundle", "add", "--output", path)
+    assert library.files() == before
+
+
+def test_verify_holds_the_bundle_to_the_sites_rules(library):
+    library.solution(MAIN)
+    done = library.judge("verify")
+    assert (done.returncode, "is what to submit" in done.stdout) == (0, True)
+    library.write("solutions/_near.py", "NINE = 9  # ж\ndef f(x: list[int]): pass\n" + "#" * 65000)
+    report = library.judge("verify").stdout
+    assert all(phrase in report for phrase in ("64 KB", "not ASCII", "_near.py: line 2"))
+    library.write("testdata/defaults.toml", "")
+    library.solution("import _near; print(3)")
+    done = library.judge("verify")
+    assert (done.returncode, "bundle" in flat(done.stdout)) == (1, True)
+
+
+def test_a_missing_library_is_named_and_a_problem_may_be_named_bundle(repo):
+    repo.case("bundle/one", "1 2\n", "3\n")
+    repo.solution(ADD, "bundle")
+    assert repo.judge("bundle").stdout.endswith("1 passed\n")
+    repo.write("testdata/bundle/problem.toml", 'library = ["lbi"]')
+    assert "there is no folder" in repo.error("bundle")
