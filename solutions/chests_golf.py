@@ -1,5 +1,4 @@
-s=open(0).read()
-w=s.find('\n')
-s+=w*'.'
-for c in s*2:s=s[1:]+(s+'C*c')[~'C.c'.find(s[0]+(s[~w::w]+s[1:w+2:w]).strip('.*\n'))]
-print(s[:~w])
+s=open(0,'rb').read()
+w=s.find(10);s+=w*b'.'
+for c in s*2:x,*s=s;s+=x^(s[0]+s[w]+s[-1]+s[~w]&259<x%3)*510%c,
+print(bytes(s[:~w]).decode())

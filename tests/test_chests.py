@@ -33,6 +33,6 @@ def test_rows_may_be_wider_than_the_limit_on_decimal_digits():
 def test_the_golf_entry_is_short_and_its_page_shows_it_whole():
     source = (ROOT / "solutions/chests_golf.py").read_text()
     page = (ROOT / "docs/chests.md").read_text()
-    assert len(source) <= 140
+    assert len(source) <= 138
     assert source in page
     assert f"{len(source)} bytes" in page

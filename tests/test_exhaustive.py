@@ -17,10 +17,14 @@ def compiled(script):
 
 def output_of(script, text):
     stdin, stdout = (io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (text.encode(), b""))
+
+    def opened(_descriptor, mode="r"):
+        return stdin.buffer if mode == "rb" else stdin
+
     saved = sys.stdin, sys.stdout, sys.argv
     sys.stdin, sys.stdout, sys.argv = stdin, stdout, [script]
     try:
-        exec(compiled(script), {"__name__": "__main__", "open": lambda _descriptor: stdin})
+        exec(compiled(script), {"__name__": "__main__", "open": opened})
     except SystemExit as stop:
         if stop.code:
             return None
@@ -35,6 +39,7 @@ def golfed_function():
     """The very text that its page tells people to post."""
     page = (ROOT / "docs/chests.md").read_text()
     (text,) = re.findall(r"```python\n(def f.*?)\n```", page, re.DOTALL)
+    assert len(text) <= 109
     assert f"{len(text)} bytes" in page
     exec(text, names := {})
     return names["f"]
@@ -69,7 +74,7 @@ def test_every_chest_layout(height, width):
         assert answer and output_of("solutions/chests.py", grid) == answer, grid
         assert output_of("solutions/chests_fast.py", grid) == answer, grid
         assert output_of("solutions/chests_golf.py", grid) == answer, grid
-        symbols = bytes.maketrans(b".C*", b"[cd")
+        symbols = bytes.maketrans(b".C*", b"j@J")
         assert golfed_function()(grid.encode().translate(symbols)) == answer.translate(symbols)
     assert legal > height * width
 
