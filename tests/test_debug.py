@@ -17,7 +17,7 @@ def first_lines(results):
 @needs("gcc", "g++")
 def test_any_finding_is_re_and_names_the_users_line(repo):
     sources = {
-        "a.c": C("volatile int n = 2147483647; n++;"),
+        "a.c": C('volatile int n = 2147483647; fprintf(stderr, "%9999d", 1); n++;'),
         "b.c": C("volatile char *p = malloc(2); p[2] = 0;"),
         "c.c": C("volatile char *p = malloc(1e8); for (int i = 0; i < 1e8; i += 4096) p[i] = 1;"),
         "d.cpp": "#include <vector>\n" + C("std::vector<int> v(1); v.reserve(9); v[1] = 0;"),
@@ -100,3 +100,10 @@ def test_every_failure_leads_somewhere(repo, name, source, lead):
     repo.write(f"solutions/{name}", source)
     assert lead in repo.judge("--time-limit", "0.3").stdout
     assert lead in repo.judge("run", "add", "--time-limit", "0.3", input="").stderr
+
+
+@needs("g++")
+def test_an_error_in_a_template_points_to_the_line_that_asked_for_it(repo):
+    source = "#include <set>\nstruct P {};\nint main() {\n    std::set<P>().insert(P{});\n}"
+    repo.write("solutions/add.cpp", source)
+    assert repo.results()[0]["location"]["line"] == 4

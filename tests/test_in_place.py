@@ -112,6 +112,11 @@ def test_a_prob_is_watched(plain):
         ((name, text),) = prob("a.py", ("1 2", "4")).items()
         plain.write(".new", text).rename(plain.root / name)
         assert "1 WA" in session.until("stops.\n")
+    plain.write("b.py", "")
+    with plain.start(".", "--watch") as session:
+        session.until("stops.\n")
+        plain.write(".new", text).rename(plain.root / name.replace("a.py", "b.py"))
+        assert "WA  b.py" in session.until("stops.\n")
 
 
 def test_our_own_layout_comes_first(repo):
@@ -121,3 +126,18 @@ def test_our_own_layout_comes_first(repo):
     for target in "add", "solutions/add.py", ".":
         assert repo.verdicts(target) == ["AC"]
     assert repo.verdicts("add/main.py") == ["WA"]
+
+
+def test_no_task_is_passed_over_for_its_name_or_its_link(plain):
+    for folder in "x/_a", "elsewhere":
+        plain.tree(folder, {**SAMPLE, "main.py": ""})
+    (plain.root / "x/b").symlink_to("../elsewhere")
+    plain.tree("x", {**prob("gen.py", ("1", "1")), "gen.py": ""})
+    assert plain.verdicts("x") == ["WA"] * 3
+
+
+def test_another_tasks_folder_is_not_the_only_sources(plain):
+    files = {"a/1.in": "1 2", "a/1.out": "3", "b/1.in": "", "b/1.out": "9"}
+    plain.tree("test", files)
+    plain.write("a.py", ADD)
+    assert plain.verdicts("a.py") == ["AC"]

@@ -5,6 +5,7 @@ same code serves every system. Only what the targets use is looked at.
 """
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,7 +15,6 @@ from localjudge import find
 from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
 from localjudge.model import Problem, Result, Task
-from localjudge.paths import entries
 from localjudge.programs import cache
 from localjudge.programs.source import identify
 from localjudge.programs.uses import Uses
@@ -26,6 +26,7 @@ POLL_SECONDS = 0.2
 IDLE_SHARE = 0.05  # of a core, at most: many files are polled less often
 RETRY_SECONDS = 1  # after an error, whose cause may be in a file that we do not know of yet
 SETTLE_SECONDS = 0.03  # between an editor's first write and its last
+MATTERS = re.compile(r"(?!\.|__pycache__).*(?<!~)|.*\.prob")  # of the names in a folder
 WATCHING = "Watching for changes; Ctrl-C stops."
 Key = tuple[str, str]  # a solution and a case's name
 Fingerprint = object  # everything that a verdict depends on
@@ -38,7 +39,7 @@ class Saved(Exception):
 def stamp(path: str) -> object:
     if os.path.isdir(path):  # its time would also move for an editor's own files
         with suppress(OSError):
-            return {entry.name for entry in entries(path) if not entry.name.endswith("~")}
+            return {*filter(MATTERS.fullmatch, os.listdir(path))}
     return cache.stamp(path)
 
 

@@ -90,7 +90,7 @@ def select(request: Request) -> Selection:
             found.append(load(archive, target, request.overrides))
     omissions = [*archive.omissions, *(each for problem in found for each in problem.omissions)]
     if not found:
-        advice = f"nothing to judge in {archive.root}; the command 'new NAME' adds a problem"
+        advice = f"nothing to judge in {[*words, archive.root][0]}; the command 'new NAME' adds a problem"
         raise nothing_to_do([] if omissions else [advice], omissions)
     return Selection(found, [*dict.fromkeys(omissions)], archive.consulted)
 

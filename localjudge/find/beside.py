@@ -16,7 +16,16 @@ from localjudge.find.archive import Archive
 from localjudge.find.folder import with_contents, with_programs
 from localjudge.find.unclaimed import HELPER, NOTABLE, TOOL_FOLDERS, source_advice
 from localjudge.model import Omission, Problem
-from localjudge.paths import ancestors, below, natural_order, shown, stem
+from localjudge.paths import (
+    ancestors,
+    below,
+    is_folder,
+    is_loop,
+    listing,
+    natural_order,
+    shown,
+    stem,
+)
 from localjudge.programs.source import identify
 from localjudge.programs.uses import Uses
 
@@ -48,8 +57,9 @@ class Folder:
     @cached_property
     def sources(self) -> list[str]:
         keys = self.bare.having(**self.given).settings
-        names = (n for n in self.names if self.archive.is_source(n) and n[0] not in "._")
-        found = {os.path.join(self.path, n) for n in names if not HELPER.fullmatch(stem(n))}
+        plain = (n for n in self.names if n[0] not in "._" and not HELPER.fullmatch(stem(n)))
+        names = filter(self.archive.is_source, {*plain, *self.probs.keys() & {*self.names}})
+        found = {os.path.join(self.path, name) for name in names}
         return sorted(found - {keys.checker, keys.interactor}, key=natural_order)
 
     @cached_property
@@ -66,7 +76,10 @@ class Folder:
         named = {"main_", f"{stem(self.path).lower()}_"}.intersection(stems.values())
         base = min(sorted(named or stems.values()), key=len, default="")
         owners = [path for path in stems if stems[path].startswith(base)]
-        return owners if named or len(owners) == len(stems) else []
+        by_task = any(os.path.isdir(f"{top}/{stem(path)}") for top in self.tests for path in stems)
+        is_nested = any(os.path.dirname(file) not in self.tests for file in self.shared)
+        is_clear = named or len(owners) == len(stems)
+        return owners if is_clear and not (by_task and is_nested) else []
 
     def unclear(self) -> str:
         names = some_of([*map(os.path.basename, self.sources)], 4) or "no source is here"
@@ -74,7 +87,7 @@ class Folder:
 
     def omissions(self) -> Iterator[Omission]:
         if self.shared and not self.owners:
-            yield Omission(self.path, f"- {self.unclear()}")
+            yield Omission(self.path, f"- {self.unclear()}", is_fault=bool(self.sources))
         for name in sorted(self.probs.keys() - {*self.names}):
             yield Omission(self.probs[name][0], f"has no source {name}")
         for name in (name for name in self.names if not self.archive.is_source(name)):
@@ -112,8 +125,10 @@ def problems(path: str, archive: Archive, given: Mapping[str, Any]) -> Iterator[
         with archive.omitting_on_error(path):
             yield Folder(os.path.dirname(path), archive.consulted, given).problem(path, True)
     bare, apart = [], {*TEST_FOLDERS, "wrong", *TOOL_FOLDERS}
-    for top, children, _ in os.walk(path):
-        children[:] = sorted({c for c in children if c[0] not in "._"} - apart, key=natural_order)
+    unread = [path] if os.path.isdir(path) else []
+    while unread and (top := unread.pop()):
+        inside = (entry for entry in listing(top) if is_folder(entry) and not is_loop(entry))
+        unread += [entry.path for entry in inside if entry.name not in apart][::-1]
         with archive.omitting_on_error(top):
             folder = Folder(top, archive.consulted, given)
             archive.omissions += folder.omissions()

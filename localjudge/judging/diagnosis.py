@@ -12,8 +12,8 @@ from localjudge.programs.source import identify, java_classes
 
 REPORT_LINES = 10
 FINDING = (
-    r"(?m)^.{0,999}?:\d+:\d+: runtime error: (.*)"
-    r"|^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)"
+    r"(?m):\d+:\d+: runtime error: (.*)"
+    r"|==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)"
     r"|^thread .* panicked at (?:'(.*)', .*|.*\n(.*))"
     r"|^Exception in thread .* (java\.lang\.AssertionError.*)"
 )
@@ -30,18 +30,18 @@ def diagnosed(result: Result) -> Result:
     is_crash = result.verdict == Verdict.RE or (run and run.thread_crashed and not result.passed)
     if not run or result.verdict == Verdict.JE or not (is_crash or task.problem.settings.debug):
         return result
-    said = (
-        casefile.read(run.stderr_file, -1 << 18) if run.stderr_file and run.stderr else run.stderr
-    )
+    is_whole = run.stderr and run.stderr_file
+    said = casefile.read(run.stderr_file, -1 << 18) if is_whole else run.stderr
     text = said.decode(errors="surrogateescape")
     if not (finding := task.problem.settings.debug and re.search(FINDING, text)):
         return result._replace(location=locate(task, text)) if is_crash else result
+    start = text.rfind("\n", 0, finding.start()) + 1
     cause = (finding[2] == "ABRT" and re.search(ABORT, text)) or finding
     kind = " ".join(cause[cause.lastindex or 0].split())
-    location = locate(task, text[finding.start() :])
+    location = locate(task, text[start:])
     # The end of a sanitizer's report is only a map of memory, so its start is kept instead.
-    report = text[finding.start() :].splitlines(keepends=True)[:REPORT_LINES]
-    kept = (text[: finding.start()] + "".join(report)).encode(errors="surrogateescape")[-4096:]
+    report = text[start:].splitlines(keepends=True)[:REPORT_LINES]
+    kept = (text[:start] + "".join(report)).encode(errors="surrogateescape")[-4096:]
     run = run._replace(stderr=kept, stderr_mb=len(kept) / (1 << 20))
     message = f"{location or shown(task.solution)}: {kind}"
     return Result(task, Verdict.RE, message, run, None, result.transcript, location=location)
@@ -66,7 +66,9 @@ def locate(task: Task, text: str) -> Location | None:
     if source.language.copy_as and files:  # the trace names the copy that was built
         (copy,) = filled((source.language.copy_as,), java_classes(source))
         names |= {os.path.basename(path): path for path in files[1:]} | {copy: files[0]}
-    places = re.findall(rf'(?<![\w.])({"|".join(map(re.escape, names))})(?::|", line )(\d+)', text)
+    places = re.findall(
+        rf'(?<![A-Za-z_.])({"|".join(map(re.escape, names))})(?::|", line )(\d+)', text
+    )
     if not places or not names:
         return None
     name, line = places[-1 if source.language.name == "python" else 0]

@@ -105,7 +105,7 @@ class Build:
     def warnings_in(self, said: str) -> tuple[str, ...]:
         """Those about the user's own files, each on one line that an editor can link."""
         lines = re.sub(r"(?m)^(warning: .*)\n *--> (.*)", r"\2: \1", said).splitlines()  # rustc's
-        own = tuple(spell(path) for path in self.uses.files for spell in (str, shown))
+        own = tuple(map(shown, self.uses.files))
         found = (line for line in lines if line.startswith(own) and ": warning: " in line)
         return tuple(dict.fromkeys(found)) if self.source.debug else ()
 
@@ -180,7 +180,9 @@ class Build:
         if copy:  # go writes it relative to its own folder
             pattern = rf"(?<!\S)\S*{re.escape(below(copy, cache.home()) or copy)}"
             said = re.sub(pattern, lambda _: self.source.path, said.replace(cache.home(), ""))
-        said = said.replace(os.path.join(os.getcwd(), ""), "")
+        said = re.sub(r"(?m)^(In file included| +) from .*\n", "", said)
+        for path in self.uses.files:
+            said = said.replace(path, shown(path))
         if (failure := run.failure(limits)) is None:
             return said
         is_full = run.disk_was_full or shutil.disk_usage(cache.home()).free < FULL_DISK_BYTES
@@ -188,12 +190,15 @@ class Build:
             raise JudgeError(f"the disk that holds {cache.home()} or {runner.scratch.name} is full")
         if self.source.debug and re.search(NO_SANITIZERS, said):
             raise JudgeError(f"{command[0]} has no sanitizers, and --debug needs them")
-        lines = said.replace(self.source.path, shown(self.source.path)).strip().splitlines()
+        lines = said.strip().splitlines()
         errors = [n for n, line in enumerate(lines) if re.search(r"\berror\b", line)]
         # Warnings must not crowd the first error out.
         start = max(0, errors[0] - 4) if errors and "warning" in said else 0
         reason = "the build failed" if failure[0] == Verdict.RE else f"the build {failure[1]}"
-        raise Failed("\n".join([reason, *lines[start : start + MESSAGE_LINES]]))
+        # An error deep in a template names the user's own line only further down.
+        own = [line for line in lines[start:] if line.startswith(shown(self.source.path))]
+        kept = lines[start : start + MESSAGE_LINES]
+        raise Failed("\n".join([reason, *kept, *(line for line in own[:1] if line not in kept)]))
 
 
 def includes_first(path: str, header: str) -> bool:

@@ -39,7 +39,7 @@ class Source(NamedTuple):
 def identify(problem: Problem, path: str) -> Source:
     if not os.path.exists(path):
         folder, name = os.path.split(path)
-        hint = near_miss(name, [entry.name for entry in listing(folder)])
+        hint = near_miss(name, [entry.name for entry in listing(folder) if entry.name != name])
         return Source(path, EXECUTABLE, (), fault=f"is not there{hint}")
     files = [entry.path for entry in listing(path)] if os.path.isdir(path) else [path]
     if {os.path.join(path, "build"), os.path.join(path, "run")} & {*files}:

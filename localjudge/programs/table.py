@@ -1,6 +1,6 @@
 """The built-in languages. A repository's languages.toml has the same keys, and overrides these."""
 
-SANITIZERS = "-O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all -Wall -Wextra"
+SANITIZERS = "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 BUILT_IN: dict[str, dict[str, object]] = {
     "python": {"suffixes": [".py", ".py3"], "run": "{python} {source}"},
     # Only where a package says that a .py file is this.
@@ -8,14 +8,14 @@ BUILT_IN: dict[str, dict[str, object]] = {
     "c": {
         "suffixes": [".c"],
         "flags": "-std=gnu17 -O2",
-        "debug_flags": SANITIZERS,
+        "debug_flags": f"-O0 -g -Wall -Wextra {SANITIZERS}",
         "build": "gcc -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources} -lm",
         "run": "{binary}",
     },
     "cpp": {
         "suffixes": [".cpp", ".cc", ".cxx", ".c++", ".C"],
         "flags": "-std=gnu++20 -O2",
-        "debug_flags": f"{SANITIZERS} -D_GLIBCXX_DEBUG",
+        "debug_flags": f"-O0 -g -Wall -Wextra {SANITIZERS} -D_GLIBCXX_DEBUG",
         "build": "g++ -DONLINE_JUDGE {flags} -MD -MF {uses} -o {binary} {sources}",
         "run": "{binary}",
         "precompile": "bits/stdc++.h",
