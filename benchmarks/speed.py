@@ -1,7 +1,7 @@
 """The judge against shell loops, plain programs and oj; and the solutions against their limits."""
 
 import random
-import runpy
+import tomllib
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from rig import ROOT, Rig
 from timing import Command, Row, at_most, faster, medians, peak_mb, run, within
 
-BUILT_IN = runpy.run_path(str(ROOT / "localjudge/programs/table.py"))["BUILT_IN"]
+BUILT_IN = tomllib.loads((ROOT / "localjudge/programs/languages.toml").read_text())
 RELEASE = "9e1e367"
 JUDGE_LOOP = 'for f in "$1"/*.in; do "$0" <"$f" | cmp - "${f%.in}.out" || exit; done'
 STRESS_LOOP = """for seed in $(seq "$4"); do

@@ -28,10 +28,8 @@ def judged(judge: Judge, problem: Problem, text: bytes) -> list[Result]:
             raise JudgeError(ours.message)
         if ours.verdict != bundled.verdict:
             said = bundled.run.stderr[-500:].decode(errors="replace") if bundled.run else ""
-            what = (
-                f"on {ours.task.case.name} it gets {bundled.verdict}, and its source {ours.verdict}"
-            )
-            raise JudgeError(f"the bundle is withheld: {what}\n{bundled.message}\n{said}".strip())
+            what = f"on {ours.task.case.name} it gets {bundled.verdict}, and its source"
+            raise JudgeError(f"no bundle: {what} {ours.verdict}\n{bundled.message}\n{said}".strip())
     return results
 
 

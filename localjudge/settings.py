@@ -2,8 +2,11 @@
 
 import os
 import re
+import shlex
 import shutil
+import tomllib
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import filterfalse
 from typing import Annotated, Any, NamedTuple
 
@@ -54,8 +57,8 @@ def folders_from(names: list[str], folder: str) -> tuple[str, ...]:
 
 
 def split_command(text: str) -> list[str]:
-    import shlex
-
+    if not re.search("['\"]", text):
+        return text.split()  # the same, and far quicker
     try:
         return shlex.split(text.replace("\\", "\\\\"))  # a backslash is Windows's separator
     except ValueError as error:
@@ -76,33 +79,26 @@ def interpreter(text: str, folder: str) -> tuple[str, ...] | None:
     return None
 
 
-NUMBERS = int, float
-LIMIT = Kind(
-    f"a number above 0, up to {LARGEST_NUMBER}", NUMBERS, lambda n: 0 < n <= LARGEST_NUMBER
-)
-AMOUNT = Kind("a number, 0 or more", NUMBERS, lambda n: 0 <= n < float("inf"))
-SIZE = Kind(
-    "a whole number from 1 up", NUMBERS, lambda n: 1 <= n <= 1e30 and not n % 1, lambda n, _: int(n)
-)
-FLAG = Kind("true or false", (bool,))
-TEXT = Kind("text in quotes", (str,))
-WORD = TEXT._replace(is_valid=lambda text: "\0" not in text)
+def number(description: str, is_valid: Callable[[float], bool]) -> Kind:
+    return Kind(description, (int, float), is_valid)
+
+
+def text_like(description: str, pattern: str) -> Kind:
+    return Kind(description, (str,), partial(re.fullmatch, pattern))
+
+
+LIMIT = number(f"a number above 0, up to {LARGEST_NUMBER}", lambda n: 0 < n <= LARGEST_NUMBER)
+AMOUNT = number("a number, 0 or more", lambda n: 0 <= n < float("inf"))
+SIZE = number("a whole number from 1 up", lambda n: 1 <= n <= 1e30 and not n % 1)
+SIZE = SIZE._replace(convert=lambda size, _: int(size))
+FLAG, TEXT = Kind("true or false", (bool,)), Kind("text in quotes", (str,))
+WORD = text_like("text in quotes", r"[^\0]*")
 PATH, INTERPRETER = WORD._replace(convert=path_from), WORD._replace(convert=interpreter)
-FILE_NAME = Kind(
-    "a file's name, with no folder", (str,), re.compile(r"(?!\.\.?$)[^/\\:\0-\x1f]*").fullmatch
-)
-VERSION = Kind(
-    'a version from "3.6" up, in quotes',
-    (str,),
-    re.compile(r"3\.([6-9]|[1-9]\d)(\.\d+)?").fullmatch,
-)
-MODULES = Kind(
-    'a list of modules, such as ["numpy"]',
-    (list,),
-    lambda names: all(map(TEXT.accepts, names)),
-    lambda names, _: tuple(names),
-)
-FOLDERS = MODULES._replace(description='a list of folders, such as ["lib"]', convert=folders_from)
+FILE_NAME = text_like("a file's name, with no folder", r"(?!\.\.?$)[^/\\:\0-\x1f]*")
+VERSION = text_like('a version from "3.6" up, in quotes', r"3\.([6-9]|[1-9]\d)(\.\d+)?")
+WORDS = Kind('a list, such as ["a", "b"]', (list,), lambda words: all(map(WORD.accepts, words)))
+MODULES = WORDS._replace(convert=lambda names, _: tuple(names))
+FOLDERS = WORDS._replace(convert=folders_from)
 MODE, STYLE = one_of(*MODES), one_of("testlib", "kattis")
 
 
@@ -158,8 +154,7 @@ def with_implied(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def refuse_conflicts(settings: Settings, problem: str) -> None:
     if settings.comparison == "exact" and settings.has_tolerance:
-        advice = "use lines or tokens"
-        raise JudgeError(f"{problem}: a tolerance cannot go with the exact comparison; {advice}")
+        raise JudgeError(f"{problem}: a tolerance cannot go with exact; use lines or tokens")
     if settings.interactor and (settings.input_file or settings.output_file):
         raise JudgeError(f"{problem}: an interactor cannot go with input_file or output_file")
 
@@ -182,8 +177,6 @@ def read(path: str) -> dict[str, Any]:
 def read_toml(path: str) -> dict[str, Any]:
     if not os.path.lexists(path):
         return {}
-    import tomllib
-
     try:
         return tomllib.loads(read_clean(path).decode())
     except UnicodeDecodeError:

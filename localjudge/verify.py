@@ -76,10 +76,8 @@ class Verifier:
 
     def inputs(self) -> Check:
         problem, helpers = self.problem, self.helpers
-        check = Check(
-            f"write validate.py: {WHAT_TO_WRITE['validate']}",
-            failed=[*filter(None, [problem.fault])],
-        )
+        check = Check(f"write validate.py: {WHAT_TO_WRITE['validate']}")
+        check.failed += filter(None, [problem.fault])
         helpers.validators = [each for each in helpers.validators if self.is_usable(each, check)]
 
         def fault_of(runner: Runner, case: Case) -> str:

@@ -18,7 +18,7 @@ def parser() -> Parser:
 
 
 def main(arguments: Arguments, home: str | None) -> int:
-    problem = find.one_solution(options.request(arguments, home), needs_problem=False)
+    problem = find.one_solution(options.request(arguments, home))
     text = inlined(identify(problem, problem.solutions[0]))
     with Judge(arguments.jobs) as judge:
         results = bundle.judged(judge, problem, text)

@@ -10,8 +10,7 @@ from localjudge import find, settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Omission, Verdict
 from localjudge.paths import below
-from localjudge.report import omissions
-from localjudge.report.terminal import is_live, screen
+from localjudge.report.terminal import is_live, safe, screen
 
 Arguments = argparse.Namespace
 
@@ -44,7 +43,8 @@ class Parser(argparse.ArgumentParser):
 
     def add_targets(self, how_many: str | int, *own_keys: str) -> None:
         """The targets, and all that says how to judge them."""
-        add, cores = self.add_argument, usable_cores()
+        add = self.add_argument
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         several = "problems, folders of them, or programs; default: all"
         text = "a problem or a program" if how_many == 1 else several
         add("targets", metavar="TARGET", nargs=how_many, help=text)
@@ -66,10 +66,6 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def option_for(key: str) -> str:
@@ -98,10 +94,7 @@ def request(arguments: Arguments, home: str | None) -> find.Request:
     root = find.choose_root(arguments.targets, home)
     if not arguments.targets and below(os.getcwd(), os.path.realpath(root)) is None:
         note = f"this folder is no repository, so these are the solutions in {root}"
-        if vars(arguments).get("json"):
-            screen.error(note)
-        else:
-            omissions.show([], [note])
+        (screen.error if vars(arguments).get("json") else screen.say)(safe(note))
     return find.Request(root, arguments.targets, arguments.tests, overrides)
 
 

@@ -35,10 +35,9 @@ def main(arguments: Arguments, home: str | None) -> int:
             found = profile.on_cases(judge, problem, cases)
     if found.result.verdict == Verdict.JE:
         raise JudgeError(found.result.message)
-    notes = judge.notes() + (found.samples.notes if found.samples else [])
     if arguments.json:
-        screen.json(report.as_json(found, request.root) | {"notes": notes})
+        screen.json(report.as_json(found, request.root) | {"notes": judge.notes()})
     else:
         arguments.max_size = None  # run, which the report offers, does not take it
-        report.show(found, notes, options.repeated(arguments))
+        report.show(found, judge.notes(), options.repeated(arguments))
     return options.exit_status([found.result.verdict])

@@ -30,7 +30,7 @@ def parser() -> Parser:
 
 def main(arguments: Arguments, home: str | None) -> int:
     name = arguments.save
-    problem = find.one_solution(options.request(arguments, home), needs_problem=name is not None)
+    problem = find.one_solution(options.request(arguments, home))
     case = arguments.case and find.one_case(problem, arguments.case)
     if name is not None and (reason := saving.objection(problem, name, case)):
         raise JudgeError(reason)

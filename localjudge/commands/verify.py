@@ -25,8 +25,8 @@ def main(arguments: Arguments, home: str | None) -> int:
         verifiers = [Verifier(each) for each in prepared]
         table = [(verifier.problem, verifier.checks()) for verifier in verifiers]
     if arguments.json:
-        body = {"problems": [report.as_json(*each) for each in table]}
-        screen.json(body | omissions.as_json(left_out, judge.notes(), request.root))
+        rows = [report.as_json(*each) for each in table]
+        screen.json({"problems": rows} | omissions.as_json(left_out, judge.notes(), request.root))
     else:
         report.show(table)
         omissions.show(left_out, judge.notes())

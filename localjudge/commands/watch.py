@@ -14,7 +14,7 @@ from typing import NoReturn
 from localjudge import find
 from localjudge.commands.options import Arguments
 from localjudge.errors import JudgeError
-from localjudge.model import Problem, Result, Task
+from localjudge.model import Result, Task
 from localjudge.programs import cache
 from localjudge.programs.source import identify
 from localjudge.programs.uses import Uses
@@ -41,10 +41,6 @@ def stamp(path: str) -> object:
         with suppress(OSError):
             return {*filter(MATTERS.fullmatch, os.listdir(path))}
     return cache.stamp(path)
-
-
-def looked_at(problem: Problem, path: str) -> set[str]:
-    return Uses(identify(problem, path)).looked_at
 
 
 class Watcher:
@@ -125,10 +121,10 @@ class Watcher:
         for problem in selection.problems:
             helpers = [*problem.checkers, problem.settings.interactor]
             helpers += problem.timing.accepted if problem.timing else ()
-            used = [stamped(looked_at(problem, path)) for path in helpers if path]
+            used = [stamped(Uses(identify(problem, path)).looked_at) for path in helpers if path]
             rules = problem.settings, problem.languages, problem.timing, used
             for solution in problem.solutions:
-                sources = stamped(looked_at(problem, solution))
+                sources = stamped(Uses(identify(problem, solution)).looked_at)
                 for case in find.matching(problem.cases, self.arguments.case):
                     files = stamped([case.input, case.answer, *case.files.values()])
                     fingerprints[solution, case.name] = rules, sources, case, files

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from localjudge import settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.find import layouts, targets
-from localjudge.find.archive import Archive, Target, path_of
+from localjudge.find.archive import Archive, Target
 from localjudge.find.folder import load
 from localjudge.model import Case, Omission, Problem
 from localjudge.paths import ancestors, entries, shown, stem
@@ -90,7 +90,7 @@ def select(request: Request) -> Selection:
             found.append(load(archive, target, request.overrides))
     omissions = [*archive.omissions, *(each for problem in found for each in problem.omissions)]
     if not found:
-        advice = f"nothing to judge in {[*words, archive.root][0]}; the command 'new NAME' adds a problem"
+        advice = f"nothing to judge in {[*words, archive.root][0]}; 'new NAME' adds a problem"
         raise nothing_to_do([] if omissions else [advice], omissions)
     return Selection(found, [*dict.fromkeys(omissions)], archive.consulted)
 
@@ -104,31 +104,17 @@ def with_cases(request: Request, pattern: str | None) -> Selection:
     raise JudgeError(f"no case matches '{pattern}'{near_miss(pattern or '', names)}")
 
 
-def one_solution(request: Request, needs_problem: bool = True) -> Problem:
+def one_solution(request: Request) -> Problem:
     """The problem with just the named file, or else the solution that bears its bare name."""
-    try:
-        problem, *others = select(request).with_solutions(lambda _: "").problems
-    except targets.Stray as stray:
-        if needs_problem:
-            raise
-        return without_cases(request, stray.path)
-    if not problem.cases and problem.settings == settings.Settings():
-        problem = problem.noting("it has no cases and no settings, so the default limits apply")
+    problem, *others = select(request).with_solutions(lambda _: "").problems
+    if not problem.cases and not os.path.exists(f"{problem.folder}/problem.toml"):
+        problem = problem.noting("it has no cases and no problem.toml, so the default limits apply")
     if others:
-        advice = f"name one problem, such as {problem.name}"
-        raise JudgeError(f"{request.targets[0]} is a folder; {advice}")
+        raise JudgeError(f"{request.targets[0]} is a folder; name one, such as {problem.name}")
     main = [path for path in problem.solutions if stem(path) == problem.name.rpartition("/")[2]]
     if len(chosen := main or problem.solutions) > 1:
         raise JudgeError(f"name one solution: {' or '.join(map(shown, chosen))}")
     return problem._replace(solutions=tuple(chosen))
-
-
-def without_cases(request: Request, solution: str) -> Problem:
-    archive, folder = Archive(os.path.abspath(request.root)), os.path.dirname(solution)
-    parent = path_of(archive.testdata, archive.name_of(folder, archive.solutions) or "")
-    keys = archive.defaults(parent)._replace(**settings.with_implied(request.overrides))
-    problem = Problem("", folder, keys, (solution,), archive.languages)
-    return problem.noting(f"{shown(solution)} has no problem, so the default limits apply")
 
 
 def problems(request: Request) -> list[Problem]:
@@ -136,15 +122,13 @@ def problems(request: Request) -> list[Problem]:
 
 
 def cases(folder: str) -> list[Case]:
-    return layouts.read(folder, [*layouts.files_under(folder)]).cases
+    return layouts.read(folder, [*layouts.files_under(folder)])[0]
 
 
 def matching(all_cases: Sequence[Case], pattern: str | None) -> list[Case]:
     """The case of exactly this name if there is one, so that any name can be rerun."""
     if pattern is None:
         return list(all_cases)
-    from fnmatch import fnmatchcase
-
     exact = [case for case in all_cases if case.name == pattern]
     return exact or [case for case in all_cases if fnmatchcase(case.name, pattern)]
 

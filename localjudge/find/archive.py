@@ -45,6 +45,7 @@ class Target(NamedTuple):
     name: str
     path: str
     solutions: list[str]
+    fault: str = ""  # set if there is no such problem, but only a solution
 
 
 class Listing(NamedTuple):

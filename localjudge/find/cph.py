@@ -1,6 +1,7 @@
 """Read the .prob files of cph, the extension for VS Code. Each holds what Companion sent."""
 
 import hashlib
+import ntpath
 import os
 import re
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ from localjudge.model import Case, Problem
 from localjudge.paths import shown
 
 PROB = re.compile(r"\.(.+)_[^_]*\.prob")  # the source's name, and a hash of its path
-LIMITS_AND_FILES = ("time_limit", "memory_limit", "input_file", "output_file")
+TAKEN = ("checker", "time_limit", "memory_limit", "input_file", "output_file")
 scratch = cache(lambda: TemporaryDirectory(prefix="judge-cph-"))
 
 
@@ -42,11 +43,9 @@ def with_prob(problem: Problem, probs: list[str], given: Mapping[str, Any]) -> P
         raise JudgeError(f"it is unclear which cases are this source's: {names} differ")
     if keys.interactor and not given.get("interactor"):
         raise JudgeError(f"{names} is interactive; name an interactor in problem.toml")
-    checker = keys.checker and os.path.join(problem.folder, re.split(r"[/\\]", keys.checker)[-1])
-    told: dict[str, Any] = {
-        "checker": keys.checker if os.path.isfile(keys.checker or "") else checker
-    }
-    told |= {key: getattr(keys, key) for key in LIMITS_AND_FILES}
+    if keys.checker and not os.path.isfile(keys.checker):  # its path is another machine's
+        keys = keys._replace(checker=os.path.join(problem.folder, ntpath.basename(keys.checker)))
+    told = {key: getattr(keys, key) for key in TAKEN}
     problem = problem.having(**{key: value for key, value in told.items() if value})
     folder, cases = os.path.join(scratch().name, str(hash((probs[0], *samples)))), []
     paths.unpacked_from[folder] = probs[0]

@@ -19,13 +19,7 @@ WHAT_TO_WRITE = {
 }
 WRONG = {"wrong": Verdict.WA, **{f"wrong/{verdict.lower()}": verdict for verdict in FAILURES}}
 PACKAGE_FILES = ("problem.yaml", "problem.xml")
-# What a Kattis package may be read from, besides the files in its folder that --watch follows.
-KATTIS_FILES = (
-    "problem.yaml",
-    ".timelimit",
-    "domjudge-problem.ini",
-    "submissions/submissions.yaml",
-)
+KATTIS_FILES = ("problem.yaml", ".timelimit", "domjudge-problem.ini")  # --watch follows these
 DESCRIPTIONS = (".toml", ".yaml", ".xml", ".zip", ".kpp")  # the files that --watch must follow
 
 
@@ -42,7 +36,7 @@ def to_write(problem: Problem, helper: str) -> str:
 
 
 def load(archive: Archive, target: Target, overrides: Mapping[str, Any]) -> Problem:
-    name, path, solutions = target
+    name, path, solutions, fault = target
     bare = Problem(name, opened(path), archive.defaults(path), tuple(solutions), archive.languages)
     nested = archive.nested_in(name) if below(bare.folder, archive.testdata) == name else ()
     files = list(layouts.files_under(bare.folder, nested, archive.consulted))
@@ -50,7 +44,8 @@ def load(archive: Archive, target: Target, overrides: Mapping[str, Any]) -> Prob
     problem = with_contents(archive, bare, files, settings.with_implied(overrides))
     problem = with_programs(archive, problem, files)
     problem = unclaimed.with_settings_named(problem, archive.unread_above(path))
-    return problem if bare.folder == path else problem._replace(new_case=None)
+    new_case = problem.new_case if bare.folder == path and not fault else None
+    return problem._replace(new_case=new_case, fault=fault or problem.fault)
 
 
 def opened(path: str) -> str:
@@ -70,7 +65,7 @@ def with_contents(
     given = settings.read(own := os.path.join(bare.folder, "problem.toml")) | given
     problem = from_package(archive, bare)
     if problem.is_package:
-        problem = overruled(problem, problem.having(**given), given)
+        problem = overruled(problem, given)
         paths = [path for path in paths if not path.endswith((".yaml", ".xml", ".ini"))]
     else:
         problem = with_cases(problem.having(**given), files)
@@ -81,7 +76,8 @@ def with_contents(
             new_case = None if is_zip(inner) else problem.new_case
             problem = problem._replace(folder=bare.folder, new_case=new_case)
             paths = [path for path in paths if below(path, inner) is None]
-    paths += [] if problem.is_package else filter(os.path.isfile, [f"{bare.folder}/.timelimit"])
+        paths += filter(os.path.isfile, [f"{bare.folder}/.timelimit"])
+    settings.refuse_conflicts(problem.settings, shown(bare.folder))
     unread = [path for path in paths if path != own and path not in archive.settings_read]
     problem = unclaimed.with_cases_named(problem, bare.folder, unread)
     reason = "was not opened, as only a zip that holds all the cases is; unpack it"
@@ -99,7 +95,7 @@ def only_container(problem: Problem, paths: list[str]) -> str:
 
 
 def with_cases(problem: Problem, files: list[str]) -> Problem:
-    settings.refuse_conflicts(problem.settings, shown(folder := problem.folder))
+    folder = problem.folder
     try:
         cases, layout = layouts.read(folder, files, not problem.settings.interactor)
     except JudgeError as error:
@@ -131,13 +127,13 @@ def from_package(archive: Archive, problem: Problem) -> Problem:
     return problem
 
 
-def overruled(package: Problem, problem: Problem, given: dict[str, Any]) -> Problem:
+def overruled(package: Problem, given: dict[str, Any]) -> Problem:
     """Drop what a package said wherever the user has said otherwise."""
 
     def without_given(case: Case) -> Case:
         return case._replace(rules={key: case.rules[key] for key in case.rules.keys() - given})
 
-    settings.refuse_conflicts(problem.settings, shown(problem.folder))
+    problem = package.having(**given)
     if given.keys() & {"time_limit", "debug"}:
         problem = problem._replace(timing=None)
     if package.settings.checker not in (None, problem.settings.checker):

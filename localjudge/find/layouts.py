@@ -36,10 +36,7 @@ USUAL = alike("NAME.in with NAME.out or NAME.ans", r"(.*)\.{ending}")
 OTHERS = [
     Layout("01 with 01.a", DIR + r"(\d+)", DIR + r"(\d+)\.a"),
     alike("in/X with out/X", DIR + r"{}/(.+?)(?:\.{ending}|\.txt)?"),
-    alike(
-        "input/input00.txt with output/output00.txt",
-        DIR + r"{0}put/(?:{0}put)?(.+?)(?:\.{ending}|\.txt)?",
-    ),
+    alike("input/X with output/X", DIR + r"{0}put/(?:{0}put)?(.+?)(?:\.{ending}|\.txt)?"),
     alike("input1.txt with output1.txt", DIR + r"{}put[-_.]?([^/]*)\.txt"),
     alike("in_1.txt with out_1.txt", DIR + r"{}[-_]?(\d[^/]*)\.txt"),
     Layout("I.1 with O.1", DIR + r"I\.(\d\w*)", DIR + r"O\.(\d\w*)"),
@@ -47,11 +44,6 @@ OTHERS = [
     alike("name.in.1 with name.out.1", r"(.*)\.{}(\.\d\w*)"),
 ]
 Pairs = dict[str, tuple[list[str], list[str]]]  # for each name, its inputs and its answers
-
-
-class Reading(NamedTuple):
-    cases: list[Case]
-    layout: Layout
 
 
 def files_under(
@@ -86,7 +78,7 @@ def plain(folder: str, files: list[str]) -> list[str]:
     return [file for file in files if not file.endswith(CLUTTER) and not is_binary(folder, file)]
 
 
-def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
+def read(folder: str, files: list[str], needs_answers: bool = True) -> tuple[list[Case], Layout]:
     """The usual layout wins if it has a complete pair. Otherwise just one other may have."""
     files = plain(folder, files)
     usual = pairs(USUAL, files)
@@ -98,7 +90,7 @@ def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
         with_inputs = [each for each in others.items() if any(pair[0] for pair in each[1].values())]
         complete = dict(with_inputs[-1:])  # a later layout is more particular than "01 with 01.a"
     if paired or not complete:
-        return Reading(cases_of(folder, USUAL, usual, needs_answers), USUAL)
+        return cases_of(folder, USUAL, usual, needs_answers), USUAL
     if len(complete) > 1:
         readings = (
             f"as {layout.example} ({', '.join(sorted(files_of(found, True))[:2])})"
@@ -109,7 +101,7 @@ def read(folder: str, files: list[str], needs_answers: bool = True) -> Reading:
     claimed = files_of(found)
     halves = pairs(USUAL, [f for f in files if f not in claimed and not f.startswith("gen/")])
     cases = cases_of(folder, layout, found, needs_answers)
-    return Reading(cases + cases_of(folder, USUAL, halves, needs_answers), layout)
+    return cases + cases_of(folder, USUAL, halves, needs_answers), layout
 
 
 def is_binary(folder: str, file: str) -> bool:
@@ -121,35 +113,18 @@ def is_binary(folder: str, file: str) -> bool:
 
 
 def cases_of(folder: str, layout: Layout, found: Pairs, needs_answers: bool) -> list[Case]:
-    def paths(files: list[str]) -> list[str]:
-        return [os.path.join(folder, file.replace("/", os.sep)) for file in files]
-
-    return [
-        pair_up(name, paths(inputs), paths(answers), layout, needs_answers)
-        for name, (inputs, answers) in found.items()
-    ]
-
-
-def pair_up(
-    name: str, inputs: list[str], answers: list[str], layout: Layout, needs_answer: bool
-) -> Case:
-    case = Case(name, [*inputs, ""][0], [*answers, ""][0])
-    if not inputs or (needs_answer and not answers):
-        usual = f"no {name}.out or {name}.ans" if inputs else f"no {name}.in"
-        lack = usual if layout is USUAL else f"the others are like {layout.example}"
-        fault = f"{shown(case.input or case.answer)} has no {'answer' if inputs else 'input'}"
-        return case._replace(fault=f"{fault}: {lack}", lacks_answer=bool(inputs))
-    for kind, paths in ("inputs", inputs), ("answers", answers):
-        if len(paths) > 1 and not are_alike(paths):
-            fault = f"two {kind} that differ: {' and '.join(map(shown, paths))}"
-            return case._replace(answer="", fault=fault)
-    return case
-
-
-def are_alike(paths: list[str]) -> bool:
-    import filecmp
-
-    try:
-        return all(filecmp.cmp(paths[0], path, shallow=False) for path in paths[1:])
-    except OSError:
-        return False
+    cases = []
+    for name, sides in found.items():
+        inputs, answers = ([os.path.join(folder, *f.split("/")) for f in side] for side in sides)
+        case = Case(name, [*inputs, ""][0], [*answers, ""][0])
+        if not inputs or (needs_answers and not answers):
+            usual = f"no {name}.out or {name}.ans" if inputs else f"no {name}.in"
+            lack = usual if layout is USUAL else f"the others are like {layout.example}"
+            fault = f"{shown(case.input or case.answer)} has no {'answer' if inputs else 'input'}"
+            case = case._replace(fault=f"{fault}: {lack}", lacks_answer=bool(inputs))
+        for kind, paths in ("inputs", inputs), ("answers", answers):
+            if paths[1:] and len({os.path.isfile(p) and casefile.read(p) for p in paths}) > 1:
+                fault = f"two {kind} that differ: {' and '.join(map(shown, paths))}"
+                case = case._replace(answer="", fault=fault)
+        cases.append(case)
+    return cases

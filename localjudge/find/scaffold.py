@@ -16,8 +16,7 @@ from localjudge.find.archive import Archive, path_of
 from localjudge.find.saving import WINDOWS_DEVICES
 from localjudge.model import RESERVED_COMMANDS
 from localjudge.paths import TEMPLATES, shown, stem, suffix
-from localjudge.programs.languages import by_suffix
-from localjudge.programs.table import BUILT_IN
+from localjudge.programs.languages import BUILT_IN, by_suffix
 from localjudge.settings import Settings
 
 SAFE_NAME = re.compile(r"(?!__)\w[\w-]{0,63}")

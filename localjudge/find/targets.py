@@ -12,14 +12,6 @@ from localjudge.model import COMMANDS, Problem
 from localjudge.paths import below, shown, stem
 
 
-class Stray(JudgeError):
-    """A file that belongs to no problem."""
-
-    def __init__(self, path: str, reason: str) -> None:
-        super().__init__(f"{shown(path)} {reason}")
-        self.path = path
-
-
 def is_repository(folder: str) -> bool:
     return all(os.path.isdir(f"{folder}/{part}") for part in ("solutions", "testdata"))
 
@@ -27,12 +19,11 @@ def is_repository(folder: str) -> bool:
 def in_place(archive: Archive, word: str, given: Mapping[str, Any]) -> list[Problem] | None:
     """The problems that lie outside our own layout. None, if the word is to be looked up in it."""
     path, is_file = os.path.abspath(word), os.path.isfile(word)
-    is_ours = folder_name(archive, os.path.dirname(path) if is_file else path) is not None
-    is_ours &= not (is_file and os.path.dirname(path) == archive.root)
-    is_ours |= not is_file and os.getcwd() == archive.root and archive.has_name(word)
-    if not os.path.exists(word) or is_zip(path) or is_package(path):
+    is_top = path == archive.root and is_repository(path)
+    is_name = not is_file and os.getcwd() == archive.root and archive.has_name(word)
+    if not os.path.exists(word) or is_top or is_name or is_zip(path) or is_package(path):
         return None
-    if is_ours and (is_repository(archive.root) or path != archive.root):
+    if archive.name_of(path, archive.testdata, archive.solutions) is not None:
         return None
     from localjudge.find import beside
 
@@ -82,7 +73,9 @@ def for_file(archive: Archive, path: str) -> Target:
     parent = archive.name_of(folder, archive.solutions) or ""
     name = archive.enclosing_problem(inside) if inside else archive.owner(parent, file)
     if name is None:
-        raise Stray(path, f"{archive.no_problem(parent, file)}; --tests DIR names other cases")
+        name = posixpath.join(parent, stem(file))
+        fault = f"{shown(path)} {archive.no_problem(parent, file)}; --tests DIR names other cases"
+        return Target(name, path_of(archive.testdata, name), [path], fault)
     return archive.target(name, [path])
 
 

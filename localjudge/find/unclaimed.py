@@ -43,9 +43,7 @@ def source_advice(file: str, suffixes: Collection[str]) -> str:
 def with_settings_named(problem: Problem, unread: Iterable[str]) -> Problem:
     for path in unread:
         if any(each.fullmatch(os.path.basename(path)) for each in (SETTINGS, ANY_TOML)):
-            advice = (
-                "problem.toml is for a problem, defaults.toml for a folder of them in testdata/"
-            )
+            advice = "a problem reads its problem.toml, and each defaults.toml from testdata/ down"
             problem = problem.noting(f"{shown(path)} is not read; {advice}")
     return problem
 
@@ -66,16 +64,14 @@ def with_cases_named(problem: Problem, folder: str, paths: Iterable[str]) -> Pro
     return problem.omitting(sorted(strays.values()), reason)
 
 
-def with_helpers_named(
-    problem: Problem, files: Iterable[str], suffixes: Collection[str]
-) -> Problem:
+def with_helpers_named(problem: Problem, files: list[str], suffixes: Collection[str]) -> Problem:
     generator, brute, validators, *_ = problem.helpers
     used = {generator, brute, *validators, *problem.checkers, problem.settings.interactor}
+    used |= {*problem.solutions}
     for file in files:
         path, name = os.path.join(problem.folder, file), stem(as_meant(file))
-        if path in used or path in problem.expected or not HELPER.fullmatch(name) or "/" in file:
-            continue
-        if source_advice(file, suffixes) and not (problem.is_package and name.startswith("check")):
+        is_used = path in used or "/" in file or (problem.is_package and name.startswith("check"))
+        if HELPER.fullmatch(name) and source_advice(file, suffixes) and not is_used:
             advice = "the helpers are one gen, brute and validate, and any checker or interactor"
             problem = problem.omitting([path], f"is not used: {advice} that problem.toml names")
     return problem

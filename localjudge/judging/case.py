@@ -1,11 +1,10 @@
 """Take one task to its result: ready the case's files, and hand it to its problem's grader."""
 
 import errno
-import os
 from functools import lru_cache
 from typing import Any
 
-from localjudge import casefile
+from localjudge.casefile import clean_chunks
 from localjudge.errors import CannotStart, JudgeError
 from localjudge.judging.diagnosis import diagnosed
 from localjudge.judging.graders import DialogueGrader, FileGrader, Grader, StreamGrader
@@ -76,11 +75,8 @@ def case_files(runner: Runner, case: Case, raw: bool, is_judged: bool = True) ->
     """The input and the answer, ready for use. Only a case that is judged has to be whole."""
     if is_judged and case.fault:
         raise JudgeError(case.fault)
-    if is_judged and case.name == "sample" and is_blank(case.input) and is_blank(case.answer):
+    texts = (chunk for path in (case.input, case.answer) if path for chunk in clean_chunks(path))
+    if is_judged and case.name == "sample" and not any(chunk.strip() for chunk in texts):
         raise JudgeError(f"the sample is still blank: fill in {shown(case.input)} and its answer")
     answer = runner.normalised(case.answer, "clean-answer", raw)
     return runner.normalised(case.input, "clean-in", raw), answer
-
-
-def is_blank(path: str) -> bool:
-    return not any(chunk.strip() for chunk in casefile.clean_chunks(path or os.devnull))

@@ -9,8 +9,8 @@ from localjudge.judging import Judge
 from localjudge.judging.case import build_fault, run_case
 from localjudge.model import NOTHING, Case, Problem, Result, Task, Verdict
 from localjudge.profile.growth import Growth, NoFit, fit
-from localjudge.profile.lines import Samples, sample
-from localjudge.profile.shapes import Shape, kept, try_shapes
+from localjudge.profile.lines import HotLine, hot_lines
+from localjudge.profile.shapes import kept, try_shapes
 from localjudge.profile.sizes import NEGLIGIBLE_SECONDS, SizeSearch
 from localjudge.run.runner import Runner
 
@@ -19,13 +19,13 @@ MEMORY_RESOLUTION_MB = 1
 
 class Profile(NamedTuple):
     result: Result  # the one that decides
-    samples: Samples | None = None  # None for a language that is not sampled
+    lines: list[HotLine] | None = None  # None for a language that is not sampled
     size: int = 0  # of that result; 0 for a stored case
     by_size: Mapping[int, Result] = NOTHING
     time: Growth | NoFit | None = None
     memory: Growth | NoFit | None = None
     others: Sequence[Result] = ()  # on the other stored cases
-    shapes: Sequence[Shape] = ()
+    shapes: Sequence[tuple[str, Result]] = ()
 
     @property
     def failing_input(self) -> str | None:
@@ -70,9 +70,9 @@ def on_sizes(judge: Judge, problem: Problem, random_only: bool) -> Profile:
     found = judge.call(measure)
     if found.result.passed and not random_only:
         found = found._replace(shapes=[*try_shapes(prepared, task, found.size)])
-    if found.shapes and not (worst := found.shapes[-1].result).passed:
+    if found.shapes and not (worst := found.shapes[-1][1]).passed:
         found = found._replace(result=worst)
-    return found._replace(samples=judge.call(sample, found.result.task))
+    return found._replace(lines=judge.call(hot_lines, prepared, found.result.task))
 
 
 def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case]) -> Profile:
@@ -89,7 +89,5 @@ def on_cases(judge: Judge, problem: Problem, cases: Sequence[Case]) -> Profile:
     results = list(judge.map(on_case, prepared.tasks(problem.solutions[0], cases)))
     # A fault of the judge's comes first, then any failure, then the slowest.
     worst = max(results, key=lambda r: (r.verdict == Verdict.JE, not r.passed, r.seconds))
-    if not worst.run:
-        return Profile(worst)
-    others = [each for each in results if each is not worst]
-    return Profile(worst, judge.call(sample, worst.task), others=others)
+    others = [each for each in results if each is not worst and worst.run]
+    return Profile(worst, worst.run and judge.call(hot_lines, prepared, worst.task), others=others)

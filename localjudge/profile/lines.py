@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
+from localjudge.judging import PreparedProblem
 from localjudge.judging.case import run_case
 from localjudge.model import Task, Verdict
 from localjudge.paths import is_pypy
@@ -29,19 +30,14 @@ class HotLine(NamedTuple):
     text: str
 
 
-class Samples(NamedTuple):
-    lines: list[HotLine]  # none, if the solution ends too soon to be sampled
-    notes: list[str]
-
-
-def sample(runner: Runner, task: Task) -> Samples | None:
+def hot_lines(runner: Runner, prepared: PreparedProblem, task: Task) -> list[HotLine] | None:
+    """The list is empty if the solution ends too soon to be sampled."""
     if task.program.language.name != "python":
         return None
     samples, (*python, script) = runner.file("samples"), task.program.command
-    notes = []
-    if is_pypy(python[0]):
+    if is_moved := is_pypy(python[0]):
         python = [literal(sys.executable)]
-        notes.append("the lines were sampled on CPython, as PyPy cannot tell the line")
+        prepared.note("the lines were sampled on CPython, as PyPy cannot tell the line")
     wrapper = map(literal, (SAMPLER, samples))
     task = task._replace(program=task.program._replace(command=(*python, *wrapper, script)))
     files = Uses(identify(task.problem, task.solution)).files
@@ -52,14 +48,13 @@ def sample(runner: Runner, task: Task) -> Samples | None:
         counts = count_lines(samples, own)
         if counts.total() >= ENOUGH_SAMPLES or time.monotonic() > deadline:
             break
-    if notes and result.verdict in (Verdict.TLE, Verdict.MLE):
-        notes.append("the sampled run was cut short, so lines that it did not reach are missing")
-    lines = [
+    if is_moved and result.verdict in (Verdict.TLE, Verdict.MLE):
+        prepared.note("the sampled run was cut short, so lines that it did not reach are missing")
+    return [
         HotLine(path, line, count / counts.total(), linecache.getline(path, line).strip())
         for (path, line), count in counts.most_common(MOST_LINES)
         if counts.total() >= FEWEST_SAMPLES and count >= LEAST_SHARE * counts.total()
     ]
-    return Samples(lines, notes)
 
 
 def as_dumped(path: str) -> str:

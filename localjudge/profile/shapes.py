@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from localjudge import casefile
 from localjudge.errors import JudgeError
@@ -25,12 +24,7 @@ SEED = 1
 FEW_DRAWS = 8  # a site that draws no more often than this draws a size or a mode, and is left alone
 
 
-class Shape(NamedTuple):
-    name: str
-    result: Result
-
-
-def try_shapes(prepared: PreparedProblem, task: Task, size: int) -> Iterator[Shape]:
+def try_shapes(prepared: PreparedProblem, task: Task, size: int) -> Iterator[tuple[str, Result]]:
     """Up to the first failure. A shape that cannot be tried becomes a note."""
     helpers, problem = prepared.helpers, task.problem
 
@@ -65,7 +59,7 @@ def try_shapes(prepared: PreparedProblem, task: Task, size: int) -> Iterator[Sha
         if isinstance(result, str):
             prepared.note(f"the shape '{name}' was left out: {result}")
             continue
-        yield Shape(name, result)
+        yield name, result
         if not result.passed:
             return
 

@@ -22,7 +22,7 @@ from localjudge.programs import cache
 from localjudge.programs.languages import filled
 from localjudge.programs.source import SCRIPTS, Source, java_classes
 from localjudge.programs.uses import Uses
-from localjudge.run.runner import FULL_DISK_BYTES, Runner
+from localjudge.run.runner import FULL_DISK_BYTES, Runner, environment
 
 MEMORY_MB, OUTPUT_MB, STACK_MB = 4096, 64, 64
 MESSAGE_LINES = 12
@@ -44,10 +44,10 @@ class Build:
         if "_class}" in repr(self.language):
             self.places.update(java_classes(source))
         self.started, self.wrapper = time.time(), wrapper_words(self.language.build[0])
-        self.uses = Uses(source, self.wrapper)
+        self.uses, self.variables = Uses(source, self.wrapper), environment()
         named = {*re.findall(r"\$\{?(\w+)", " ".join(self.wrapper))}
-        variables = sorted(self.uses.variables.items())
-        variables = [v for v in variables if v[0] in named or COMPILER_VARIABLE.fullmatch(v[0])]
+        named.update(filter(COMPILER_VARIABLE.fullmatch, self.variables))
+        variables = [(name, self.variables.get(name)) for name in sorted(named)]
         self.recipe = self.language._replace(suffixes=()), source.debug, compiler, variables
         self.key = self.key_for(self.uses)
 
@@ -66,7 +66,7 @@ class Build:
         return Program(self.source.path, self.language, command, entry.uses, None, entry.warnings)
 
     def from_cache(self) -> Program | None:
-        entry = cache.fetch(self.key, self.uses.variables)
+        entry = cache.fetch(self.key, self.variables)
         return entry and self.program(entry)
 
     def run(self, runner: Runner) -> Program:
@@ -74,7 +74,7 @@ class Build:
             if os.pathsep in cache.home() and "-cp" in self.language.run:
                 raise JudgeError(f"Java takes no '{os.pathsep}' in {cache.home()}; {cache.MOVE}")
             make = self.run_scripts if self.language is SCRIPTS else self.compile
-            return self.program(make(runner, cache.build_folder(self.key)))
+            return self.program(make(runner, cache.new_folder(self.key)))
         except Failed as error:
             return self.source.failed(Verdict.CE, str(error))
         except (JudgeError, OSError) as error:
@@ -131,8 +131,7 @@ class Build:
         rivals = {os.path.join(top, tail) for top in self.uses.search.folders for tail in tails}
         # What was edited meanwhile may or may not be in this build, so then it is not kept.
         if not any(has_changed(path, self.started) for path in (*others, *keyed)):
-            variables = {name: self.uses.variables.get(name) for name in names}
-            cache.publish(key, entry, others | rivals, variables)
+            cache.publish(key, entry, others | rivals, {n: self.variables.get(n) for n in names})
 
     def run_scripts(self, runner: Runner, folder: str) -> cache.Entry:
         """A Kattis folder: its build script runs in a copy, and its run script is the program."""
@@ -154,11 +153,11 @@ class Build:
             return None
         key = cache.key_of(self.recipe, name, [*map(cache.digest, self.uses.in_command)])
         with one_header_at_a_time, suppress(Failed):  # the real build will say why, if it matters
-            return cache.fetch(key, self.uses.variables) or self.precompile(runner, key, name)
+            return cache.fetch(key, self.variables) or self.precompile(runner, key, name)
         return None
 
     def precompile(self, runner: Runner, key: str, name: str) -> cache.Entry:
-        folder = cache.build_folder(key)
+        folder = cache.new_folder(key)
         # Where GCC cannot use the precompiled header, it reads this stub, and so the real one.
         stub, seed = os.path.join(folder, name), os.path.join(folder, "seed.hpp")
         os.makedirs(os.path.dirname(stub), exist_ok=True)

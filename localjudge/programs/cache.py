@@ -79,16 +79,12 @@ def fetch(key: str, variables: Mapping[str, str]) -> Entry | None:
 
 
 def new_folder(key: str) -> str:
+    """It is removed when the judge ends, unless it is published or kept."""
     try:
         os.makedirs(home(), exist_ok=True)
-        return tempfile.mkdtemp(prefix=f"{key}-", dir=home())
+        unpublished.add(folder := tempfile.mkdtemp(prefix=f"{key}-", dir=home()))
     except OSError as error:
         raise JudgeError(f"cannot write to {home()}: {error.strerror}; {MOVE}") from None
-
-
-def build_folder(key: str) -> str:
-    """A new folder, which is removed when the judge ends, unless it is published."""
-    unpublished.add(folder := new_folder(key))
     return folder
 
 
@@ -98,13 +94,11 @@ def remove_unpublished() -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def publish(
-    key: str, entry: Entry, files: Iterable[str], variables: Mapping[str, str | None]
-) -> None:
+def publish(key: str, entry: Entry, files: Iterable[str], variables: dict[str, object]) -> None:
     """The entry is good for as long as these files and variables stay as they are."""
     folder, stamps = entry.folder, {path: stamp(path) for path in files}
     record = {"folder": os.path.basename(folder), "uses": entry.uses, "sizes": sizes(folder)}
-    record |= {"stamps": stamps, "variables": dict(variables), "warnings": entry.warnings}
+    record |= {"stamps": stamps, "variables": variables, "warnings": entry.warnings}
     draft = casefile.write(os.path.join(folder, "record"), json.dumps(record).encode())
     os.replace(draft, os.path.join(home(), f"{key}.json"))
     unpublished.discard(folder)
@@ -129,4 +123,5 @@ def trim() -> None:
 
 def keep(data: bytes) -> str:
     """Put an input that has no place among the cases where it is not lost."""
-    return casefile.write(os.path.join(new_folder("kept"), "input"), data)
+    unpublished.discard(folder := new_folder("kept"))
+    return casefile.write(os.path.join(folder, "input"), data)

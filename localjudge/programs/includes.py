@@ -22,6 +22,10 @@ class Directive(NamedTuple):
     start: int
     end: int
 
+    @property
+    def names_a_file(self) -> bool:
+        return self.word.startswith(("include", "import", "embed"))
+
 
 class IncludePath(NamedTuple):
     """The user's own folders."""

@@ -19,15 +19,20 @@ HEADING = "{0} A solution with the parts of its library that it uses,\n{0} bundl
 NESTING = {"if": 1, "ifdef": 1, "ifndef": 1, "endif": -1}
 
 
+class NotBundled(JudgeError):
+    def __init__(self, path: str, reason: object) -> None:
+        super().__init__(f"{shown(path)} cannot be bundled: {reason}")
+
+
 def inlined(source: Source) -> bytes:
-    uses, name = Uses(source), shown(source.path)
+    uses, path = Uses(source), source.path
     if source.fault or source.files != (source.path,) or source.language.name == "executable":
-        raise JudgeError(f"{name} cannot be bundled, as it is not one source in a known language")
+        raise NotBundled(path, "it is not one source in a known language")
     if uses.imports and uses.imports.unknown:
-        raise JudgeError(f"{name} cannot be bundled: {uses.imports.unknown[0]}")
+        raise NotBundled(path, uses.imports.unknown[0])
     if beyond := uses.in_command if source.is_c or uses.imports else uses.files[1:]:
         reason = "only Python's imports and the includes of C and C++ are followed"
-        raise JudgeError(f"{name} cannot be bundled: it needs {shown(beyond[0])}, and {reason}")
+        raise NotBundled(path, f"it needs {shown(beyond[0])}, and {reason}")
     text = Includer(uses.search).expand(source.path, ()) if source.is_c else ""
     if not uses.files[1:]:
         return casefile.read(source.path)
@@ -41,7 +46,7 @@ def with_modules(script: str, imports: Imports) -> str:
         texts = {path: decode_source(casefile.read(path)) for path in (script, *imports.files)}
         body = ast.parse(texts[script]).body
     except (SyntaxError, ValueError) as error:
-        raise JudgeError(f"{shown(script)} cannot be bundled: {error}") from None
+        raise NotBundled(script, error) from None
     top = takewhile(lambda node: re.match("from __future__|['\"]", ast.unparse(node)), body)
     lines, end = texts[script].split("\n"), max([0, *(node.end_lineno or 0 for node in top)])
     parts = [HEADING.format("#"), *lines[:end], text_of(os.path.join(TEMPLATES, "bundle.txt"))]
@@ -72,9 +77,7 @@ class Includer:
     def header(self, operand: str, includer: str) -> str | None:
         """None for one of the system's."""
         if (candidates := self.search.candidates(operand, includer)) is None:
-            raise JudgeError(
-                f"{shown(includer)} cannot be bundled: a macro names its header {operand}"
-            )
+            raise NotBundled(includer, f"a macro names its header {operand}")
         return next(filter(os.path.isfile, candidates), None)
 
     def expand(self, path: str, conditions: tuple[object, ...]) -> str:
@@ -82,7 +85,7 @@ class Includer:
         found = [*directives(code := code_of(text))]
         is_once, guard = any(d[:2] == ("pragma", "once") for d in found), guard_of(found, code)
         if real in self.open_files and not (is_once or guard):
-            raise JudgeError(f"{shown(path)} cannot be bundled: it includes itself with no guard")
+            raise NotBundled(path, "it includes itself with no guard")
         guard = guard if guard and self.definers.get(guard.rest, real) == real else None
         is_in = any(conditions[: len(c)] == c for c in self.included.setdefault(real, []))
         if real in self.open_files or (is_in and (is_once or guard)):
@@ -108,17 +111,12 @@ class Includer:
             return "1" if self.header(test[1], path) else test[0]
 
         if line.word in ("define", "undef") and (macro := re.match(r"\w+", line.rest)):
-            is_own = self.definers.get(macro[0], self.open_files[-1]) == self.open_files[-1]
-            self.definers[macro[0]] = (
-                self.open_files[-1] if is_own and line.word == "define" else ""
-            )
-        if line.word.startswith(("include", "import", "embed")) and (
-            header := self.header(line.rest, path)
-        ):
+            real = self.open_files[-1]
+            is_own = line.word == "define" and self.definers.get(macro[0], real) == real
+            self.definers[macro[0]] = real if is_own else ""
+        if line.names_a_file and (header := self.header(line.rest, path)):
             if line.word != "include":
-                raise JudgeError(
-                    f"{shown(path)} cannot be bundled: it has #{line.word} {line.rest}"
-                )
+                raise NotBundled(path, f"it has #{line.word} {line.rest}")
             name, body = quote(line.rest[1:-1]), self.expand(header, conditions)
             return f"// ---- {name}\n{body}\n// ---- end of {name}\n" if body else ""
         original = "" if line[:2] == ("pragma", "once") else text[line.start : line.end]
@@ -133,7 +131,5 @@ def guard_of(found: list[Directive], code: str) -> Directive | None:
     depths = [*accumulate(NESTING.get(each.word, 0) for each in inner)]
     is_whole = all(depth > d.word.startswith("el") for depth, d in zip(depths[:-1], inner))
     outside = code[: inner[0].start] + code[inner[-1].end :]
-    is_bare = outside.replace("#pragma once", "").strip() == ""
-    return (
-        inner[0] if is_whole and is_bare and inner[1].rest.split()[:1] == [inner[0].rest] else None
-    )
+    is_whole &= not outside.replace("#pragma once", "").strip()
+    return inner[0] if is_whole and inner[1].rest.split()[:1] == [inner[0].rest] else None

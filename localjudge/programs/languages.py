@@ -9,8 +9,7 @@ from localjudge import settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.model import Command, Language
 from localjudge.paths import suffix
-from localjudge.programs.table import BUILT_IN
-from localjudge.settings import AMOUNT, FILE_NAME, LIMIT, WORD, Kind
+from localjudge.settings import AMOUNT, FILE_NAME, LIMIT, WORD, WORDS
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 LIMIT_PLACES = ("memory_mb", "stack_kb", "safe_stack_kb")  # filled in for each run
@@ -19,18 +18,14 @@ CLASS_PLACES = ("public_class", "main_class")
 PLACES = ("source", "sources", "flags", "binary", "folder", "uses", "python", "root", *CLASS_PLACES)
 KINDS = {"spare_memory": AMOUNT, "build_seconds": LIMIT, "copy_as": FILE_NAME}
 KINDS |= {"precompile": WORD, "out_of_memory": WORD}
-WORDS = Kind(  # the kind of every other key
-    "text or a list of texts",
-    (str, list),
-    lambda value: all(map(WORD.accepts, [value] if isinstance(value, str) else value)),
-    lambda value, _: settings.split_command(value) if isinstance(value, str) else value,
-)
+COMMAND = WORD._replace(convert=lambda text, _: settings.split_command(text))
 EXECUTABLE = Language("executable", run=("{source}",))
 # Sources that are worth a word when the table has no language for them.
 OTHER_SOURCES = {
     *(".kt", ".cs", ".rb", ".hs", ".pas", ".dpr", ".php", ".scala", ".swift", ".d", ".ml", ".pl"),
     *(".lua", ".nim", ".zig", ".jl", ".ts", ".sh", ".fs", ".lisp", ".cr", ".dart", ".pyw"),
 }
+BUILT_IN = settings.read_toml(os.path.join(os.path.dirname(__file__), "languages.toml"))
 Languages = Mapping[str, Language]
 
 
@@ -60,7 +55,9 @@ def value_of(key: str, value: Any, origin: str, root: str) -> Any:
     origin = f"{origin} {key}"
     if key in KINDS:
         return KINDS[key].checked(value, origin)
-    words = WORDS.checked(value, origin)
+    if not isinstance(value, str | list):
+        raise JudgeError(f"{origin} must be text or a list of texts, not {value!r}")
+    words = (COMMAND if isinstance(value, str) else WORDS).checked(value, origin)
     if key == "suffixes" and not all(suffix("a" + word) == word != "" for word in words):
         raise JudgeError(f'{origin} must each be a dot and an ending, such as ".kt"')
     known = ("root",) if key.endswith("flags") else PLACES + (RUN_PLACES if key == "run" else ())
@@ -84,7 +81,6 @@ def filled(template: Command, places: Mapping[str, Command], later: bool = False
 
     With `later`, the result is again a template, in which only the limits are left open.
     """
-
     kept = literal if later else str
 
     def fill(match: re.Match[str]) -> str:
@@ -103,5 +99,5 @@ def filled(template: Command, places: Mapping[str, Command], later: bool = False
 
 def with_standard(language: Language, standard: str) -> Language:
     """For a package that names its C++ standard. Flags that the user has set stay."""
-    is_default = language.flags == tuple(str(BUILT_IN["cpp"]["flags"]).split())
+    is_default = language.flags == tuple(BUILT_IN["cpp"]["flags"].split())
     return language._replace(flags=(f"-std=gnu++{standard}", "-O2")) if is_default else language

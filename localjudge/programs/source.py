@@ -58,10 +58,8 @@ def identify(problem: Problem, path: str) -> Source:
     mains = [file for name in names for file in files if stem(file) == name]
     if len(files) > 1 and not mains and "{sources}" not in language.build:
         return Source(path, EXECUTABLE, (), fault="has several sources, and none is named main")
-    library = problem.settings.library
-    source = Source(
-        path, language, tuple(dict.fromkeys(mains + files)), entry_point, library=library
-    )
+    library, main_first = problem.settings.library, tuple(dict.fromkeys(mains + files))
+    source = Source(path, language, main_first, entry_point, library=library)
     flags = [word for folder in library if source.is_c for word in ("-I", folder)]
     flags += ["-sourcepath", os.pathsep.join(library)] if library and name == "java" else []
     return source._replace(language=language._replace(flags=(*language.flags, *flags)))
@@ -81,16 +79,12 @@ def identify_solution(problem: Problem, path: str) -> Source:
 def why_not_executable(path: str) -> str:
     if suffix(path) in (".ctd", ".viva"):
         return "is in a grammar of its own"
-    if os.path.isdir(path) or (suffix(path) in OTHER_SOURCES and not is_script(path)):
+    runs = os.path.isfile(path) and os.access(path, os.X_OK)
+    if runs and (suffix(path) not in OTHER_SOURCES or casefile.read(path, 2) == b"#!"):
+        return ""
+    if os.path.isdir(path) or suffix(path) in OTHER_SOURCES:
         return "needs a row in languages.toml"
-    if not os.access(path, os.X_OK):
-        advice = "languages.toml can add one"
-        return f"is neither a .py file nor executable, nor in another known language; {advice}"
-    return ""
-
-
-def is_script(path: str) -> bool:
-    return casefile.read(path, 2) == b"#!" and os.access(path, os.X_OK)
+    return "is neither a .py file nor executable, nor in a language of languages.toml"
 
 
 def java_code(path: str) -> str:

@@ -59,8 +59,7 @@ class Uses:
 
     def in_c(self, path: str) -> Iterator[str]:
         code = code_of(text_of(path))
-        directives = includes.directives(code)
-        named = [each.rest for each in directives if re.match("include|import|embed", each.word)]
+        named = [each.rest for each in includes.directives(code) if each.names_a_file]
         named += re.findall(r"__has_(?:include|embed)\w*\s*\((?=(.{0,300}))", code)
         if path == self.files[0]:
             pairs = zip(self.words, self.words[1:])

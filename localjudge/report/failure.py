@@ -28,12 +28,15 @@ def explanation(result: Result, verbose: bool = False) -> list[str]:
         lines += input_lines(result.task.case.input)
     if result.difference:
         lines += side_by_side(result.difference)
-    return (
-        lines
-        + dialogue_block(result.transcript)
-        + stderr_lines(result.run, verbose)
-        + leads(result)
-    )
+    return lines + traces(result, verbose)
+
+
+def traces(result: Result, verbose: bool = False) -> list[str]:
+    """The end of any dialogue and of stderr, and where to look."""
+    turns = dialogue_lines(result.transcript, DIALOGUE_LINES)
+    lines = indented((clipped(turn[: 2 * WIDTH], WIDTH - 2) for turn in turns), 2)
+    lines = ["the dialogue ends:", *lines] if lines else []
+    return lines + stderr_lines(result.run, verbose) + leads(result)
 
 
 def message_lines(message: str) -> list[str]:
@@ -90,11 +93,6 @@ def dialogue_lines(transcript: Sequence[Message], most: int | None = None) -> li
         text = b"".join(message.text for message in turn).replace(b"\r\n", b"\n")
         lines += [(speaker, line) for line in text.removesuffix(b"\n").split(b"\n")[-(most or 0) :]]
     return [f"{speaker + ':':12}{safe(line)}" for speaker, line in lines[-(most or 0) :]]
-
-
-def dialogue_block(transcript: Sequence[Message]) -> list[str]:
-    lines = [clipped(t[: 2 * WIDTH], WIDTH - 2) for t in dialogue_lines(transcript, DIALOGUE_LINES)]
-    return ["the dialogue ends:", *indented(lines, 2)] if lines else []
 
 
 def block(title: str, data: bytes, most_lines: int) -> list[str]:

@@ -30,17 +30,16 @@ def show(profile: Profile, notes: Sequence[str], options: Sequence[str]) -> None
         where = f" on {safe(result.task.case.name)}  {usage([result])}" if result.run else ""
         lines = explain.message_lines(result.message)
         screen.say(f"{badge(result.verdict)} {solution}{where}", *indented(lines))
-    if result.verdict == Verdict.RE:
-        screen.say(*indented(explain.stderr_lines(result.run) or ["stderr is empty"]))
-    for line in explain.leads(result):
+    said = explain.stderr_lines(result.run) if result.verdict == Verdict.RE else []
+    for line in said + explain.leads(result):
         screen.say(f"    {line}")
-    if profile.samples and profile.samples.lines:
+    if profile.lines:
         at = f" at n = {profile.size:,}" if profile.size else ""
         screen.say("", f"where the time goes{at}:")
-        for file, number, share, text in profile.samples.lines:
+        for file, number, share, text in profile.lines:
             code = explain.clipped(safe(text), 70)
             screen.say(f"  {share:4.0%}  {safe(shown(file))}:{number}  {code}")
-    elif profile.samples:
+    elif profile.lines is not None:
         screen.say("", "it uses too little CPU time for its lines to be sampled")
     if path := profile.failing_input:
         command = own_command("run", shown(result.task.solution), *options, "--case", shown(path))
@@ -100,7 +99,7 @@ def verdict_lines(profile: Profile) -> list[str]:
         lines = [f"{head}, {how}: {usage([result])}; answers are not compared"]
         return [*lines, "    a site may still know a worse input"] if profile.shapes else lines
     if profile.shapes:
-        name, given = profile.shapes[-1].name, result.task.case.input
+        name, given = profile.shapes[-1][0], result.task.case.input
         lines = explain.message_lines(result.message)
         lines += explain.block("the input begins", casefile.read(given, 999), 3)[:4]
         if not result.task.problem.helpers.validators:
@@ -150,7 +149,7 @@ def as_json(profile: Profile, root: str) -> dict[str, object]:
         "input": profile.failing_input,
         "hot_lines": [
             {"file": shown(each.path, root), "line": each.line, "share": round(each.share, 2)}
-            for each in (profile.samples.lines if profile.samples else [])
+            for each in profile.lines or []
         ],
     }
 

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from operator import attrgetter
 
 from localjudge.model import UNLIMITED_MB, Limits, Result, Task, Verdict
 from localjudge.paths import shown, stem
@@ -23,26 +22,21 @@ class TextReport:
     """Prints each solution's lines as soon as its last case is in."""
 
     def __init__(self, tasks: list[Task], verbose: bool, options: Sequence[str]) -> None:
-        self.verbose = verbose
-        self.options = options
-        self.total = len(tasks)
+        self.verbose, self.options, self.total = verbose, options, len(tasks)
         self.totals = Counter(task.solution for task in tasks)
         self.width = min(30, max(len(safe(shown(path))) for path in self.totals))
         self.results: list[Result] = []
         self.unreported: list[Result] = []
         self.lines_printed = 0
-        self.show_progress(tasks[0].solution)
+        screen.status(f"0/{self.total} {stem(tasks[0].solution)}")
 
     def add(self, result: Result) -> None:
         self.results.append(result)
         self.unreported.append(result)
         if len(self.unreported) == self.totals[result.task.solution]:
             self.report_solution()
-        self.show_progress(result.task.solution)
-
-    def show_progress(self, solution: str) -> None:
         if screen.wants_status:
-            screen.status(f"{len(self.results)}/{self.total} {stem(solution)}")
+            screen.status(f"{len(self.results)}/{self.total} {stem(result.task.solution)}")
 
     def finish(self, notes: Sequence[str]) -> None:
         if self.unreported:
@@ -110,9 +104,8 @@ def peaks(results: Sequence[Result]) -> tuple[float, ...]:
 
 
 def limits_of(results: Sequence[Result]) -> Limits:
-    """The latest, as a package's time limit may be derived midway."""
-    problems = (result.task.problem for result in results)
-    return max(problems, key=attrgetter("settings.time_limit")).limits
+    """The highest, as a package's time limit may be derived midway."""
+    return max({result.task.problem.limits for result in results})
 
 
 def usage(results: Sequence[Result]) -> str:

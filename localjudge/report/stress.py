@@ -38,8 +38,7 @@ def evidence(failure: Attempt) -> list[str]:
         lines += explain.block("expected", failure.expected, MOST_LINES)
     if not result.task.interactor:
         lines += explain.block("output", failure.output, MOST_LINES)
-    lines += explain.dialogue_block(result.transcript) + explain.stderr_lines(result.run)
-    lines += explain.leads(result)
+    lines += explain.traces(result)
     return lines + explain.message_lines("\n".join([failure.note, *doubts(failure)]))
 
 

@@ -47,8 +47,6 @@ def show(table: Table) -> None:
 def as_json(problem: Problem, row: dict[str, Check]) -> dict[str, object]:
     checks = []
     for title, check in row.items():
-        counts = {"check": title, "passed": check.passed, "failed": check.failed}
-        checks.append(
-            counts | {"not_checked": [check.advice] if check.advice else check.not_checked}
-        )
+        found = {"check": title, "passed": check.passed, "failed": check.failed}
+        checks.append(found | {"not_checked": [*filter(None, [check.advice]), *check.not_checked]})
     return {"problem": problem.name, "checks": checks}

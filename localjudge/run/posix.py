@@ -1,6 +1,7 @@
 """The judge's end of the pipes to its launchers. launcher.py explains why they exist."""
 
 import os
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -125,7 +126,5 @@ class Backend:
 def describe_status(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
-    import signal
-
     name = signal.Signals(-status).name if -status in list(signal.Signals) else f"signal {-status}"
     return f"killed by {name} ({signal.strsignal(-status)})"

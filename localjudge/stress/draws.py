@@ -6,11 +6,11 @@ traces of draws. The first whose input is simpler, and fails in the same way, is
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from localjudge.judging.steered import FRACTION
+from localjudge.stress.shrink import exhaust
 
 REDRAWS = 400
 MOST_COUNTS = 12
@@ -79,10 +79,7 @@ class DrawShrinker:
             self.find_counts(self.trace)
 
     def exhaust(self, move: Callable[[Trace], Proposals]) -> bool:
-        """After a success, go on from the same place: what came before has just been refused."""
-        tried, before = 0, self.trace
-        while found := self.first_failing(islice(move(self.trace), tried, None)):
-            tried, self.trace = tried + found[0], found[1]
+        before, self.trace = self.trace, exhaust(move, self.trace, self.first_failing)
         return self.trace is not before
 
     def find_counts(self, trace: Trace) -> None:

@@ -8,7 +8,9 @@ above it lowered to match. Most proposals are nonsense, and the validator throws
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, groupby, islice, product
+from typing import Any
 
 Lines = list[str]
 Move = Callable[[Lines, int], Iterator[Lines]]
@@ -27,19 +29,19 @@ def shrink(text: str, first_failing: Oracle) -> str:
         before = text
         for moves in ([cut_lines, cut_columns, cut_square], [flatten_numbers, flatten_characters]):
             for size, move in product(sizes(text), moves):
-                text = exhaust(move, size, text, first_failing)
-        text = exhaust(lower_numbers, 1, text, first_failing)
-        text = exhaust(cut_cell, 1, text, first_failing)
+                text = exhaust(partial(proposals, move, size), text, first_failing)
+        for move in lower_numbers, cut_cell:
+            text = exhaust(partial(proposals, move, 1), text, first_failing)
         if text == before:
             return text
 
 
-def exhaust(move: Move, size: int, text: str, first_failing: Oracle) -> str:
+def exhaust(propose: Callable[[Any], Iterator[Any]], best: Any, oracle: Callable[..., Any]) -> Any:
     """After a success, go on from the same place: what came before has just been refused."""
     tried = 0
-    while found := first_failing(islice(proposals(move, size, text), tried, None)):
-        tried, text = tried + found[0], found[1]
-    return text
+    while found := oracle(islice(propose(best), tried, None)):
+        tried, best = tried + found[0], found[1]
+    return best
 
 
 def proposals(move: Move, size: int, text: str) -> Iterator[str | None]:
@@ -165,7 +167,7 @@ def cut_columns(lines: Lines, size: int) -> Iterator[Lines]:
             yield from with_renumbering(with_counts_lowered(rest, block[0], size))
 
 
-def cut_cell(lines: Lines, _size: int) -> Iterator[Lines]:
+def cut_cell(lines: Lines, size: int) -> Iterator[Lines]:
     """One token or character from one line, for lines that are equally wide only by chance."""
     for row, line in enumerate(lines):
         for start in range(len(cells(line))):
@@ -215,7 +217,7 @@ def kind_of(character: str) -> tuple[bool, ...]:
     return character == ".", character.isdigit(), character.islower(), character.isupper()
 
 
-def lower_numbers(lines: Lines, _size: int) -> Iterator[Lines]:
+def lower_numbers(lines: Lines, size: int) -> Iterator[Lines]:
     """Step each number toward zero by ever smaller steps: with its equals, and alone."""
     text = "\n".join(lines)
     numbers = list(INTEGER.finditer(text))
