@@ -147,7 +147,7 @@ class Verifier:
     def submittable(self) -> Check:
         check = Check("write a solution")
         if self.problem.settings.library:
-            self.prepared.note("the bundle was checked, and is what to submit: see 'judge bundle'")
+            self.prepared.note("the bundle is what to submit; 'judge bundle' judges and prints it")
         for path in self.problem.solutions:
             name = shown(path) + (", bundled" if self.problem.settings.library else "")
             try:

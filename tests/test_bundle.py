@@ -124,13 +124,32 @@ def test_java_finds_the_library_and_is_not_bundled(library):
     ("name", "source", "phrase"),
     [
         ("add.py", "import importlib\nimportlib.import_module(input())", "add.py:2 imports by"),
+        ("add.py", "from importlib import import_module as m", "add.py:1 renames import_module"),
+        ("add.py", "exec(open('/x.py').read())", "add.py:1 runs a file by exec()"),
+        ("add.py", "import latin", "lib/latin.py cannot be bundled"),
         ("add.c", '#define H "once.h"\n#include H', "a macro names its header H"),
         ("add.py", "import algo\nprint(3 if open(algo.__file__) else 0)", "it gets RE, and its"),
     ],
 )
 def test_what_cannot_be_followed_or_behaves_differently_is_withheld(library, name, source, phrase):
     library.write(f"solutions/{name}", source)
+    library.write("lib/latin.py", b"N = 1\n\n# \xe9\n")
     assert phrase in library.error("bundle", "add")
+
+
+def test_a_list_of_names_may_grow_and_test_is_a_standard_name(library):
+    init = "__all__ = []\n__all__ += ['a']\n__all__.append('b')"
+    library.tree("lib", {"p/__init__.py": init, "p/a.py": "N = 1", "p/b.py": "N = 2"})
+    library.write("lib/test.py", "UNUSED = 1")
+    library.solution("from p import *\nprint(a.N + b.N)\nif not a.N: import test")
+    assert "UNUSED" not in bundle(library, "add")
+
+
+@needs("gcc")
+def test_a_header_knows_that_it_is_included(library):
+    library.write("lib/demo.h", "#if __INCLUDE_LEVEL__ == 0\nint main() {}\n#endif\n")
+    library.write("solutions/add.c", '#include <stdio.h>\n#include "demo.h"\nmain() { puts("3"); }')
+    assert "demo.h" in bundle(library, "add")
 
 
 def test_unchanged_failing_and_untried(library):
@@ -142,11 +161,8 @@ def test_unchanged_failing_and_untried(library):
     assert (done.returncode, "warning" in done.stderr, "_Library" in done.stdout) == (1, True, True)
     library.solution("import algo", "stray")
     done = library.judge("bundle", "solutions/stray.py")
-    assert (done.returncode, "not tried" in done.stderr, "_Library" in done.stdout) == (
-        0,
-        True,
-        True,
-    )
+    assert (done.returncode, "not tried" in done.stderr) == (0, True)
+    assert "_Library" in done.stdout
 
 
 def test_output_replaces_only_what_it_wrote(library):

@@ -13,6 +13,7 @@ from localjudge import casefile
 from localjudge.paths import ancestors, shown
 
 LOADERS = ("import_module", "__import__", "spec_from_file_location", "run_path", "run_module")
+STANDARD = sys.stdlib_module_names | {"test"}
 
 
 class Module(NamedTuple):
@@ -38,7 +39,7 @@ class Imports:
             return self.modules.get(name)
         parent, _, last = name.rpartition(".")
         outer, portions = parent and self.find(parent), []
-        tops = self.search if name in sys.stdlib_module_names else self.search + self.library
+        tops = self.search if name in STANDARD else self.search + self.library
         for folder in outer.folders if outer else [] if parent else tops:
             base = os.path.join(folder, last)
             init, file = os.path.join(base, "__init__.py"), f"{base}.py"
@@ -47,7 +48,7 @@ class Imports:
                     self.unread.append((path, package))
                     return self.modules.setdefault(name, Module(path, folders))
                 self.missing.append(path)
-            if os.path.isdir(base) and name not in sys.stdlib_module_names:
+            if os.path.isdir(base) and name not in STANDARD:
                 portions.append(base)
         return self.modules.setdefault(name, Module("", portions)) if portions else None
 
@@ -64,11 +65,15 @@ class Imports:
                 case ast.Import(aliases):
                     yield from (alias.name for alias in aliases)
                 case ast.ImportFrom(module, aliases, level):
+                    renamed = (a.name for a in aliases if a.asname and a.name in LOADERS)
+                    self.unknown += [f"{shown(path)}:{node.lineno} renames {n}()" for n in renamed]
                     above = package.rsplit(".", level - 1)[0] if level else ""
                     base = ".".join(filter(None, [above, module]))
                     yield from (f"{base}.{alias.name}" for alias in aliases if base)
-                case ast.Assign([ast.Name("__all__")], value) if package:
-                    yield from (f"{package}.{text}" for text in texts_in([*ast.walk(value)]))
+                case ast.Assign() | ast.AugAssign() | ast.Expr() if package and sets_all(node):
+                    yield from (f"{package}.{text}" for text in texts_in([*ast.walk(node)]))
+                case ast.Call(ast.Name("exec"), [first, *_]) if "open(" in ast.unparse(first):
+                    self.unknown.append(f"{shown(path)}:{node.lineno} runs a file by exec()")
                 case ast.Call(ast.Name(loader) | ast.Attribute(_, loader), [first, *_]):
                     names = texts_in([first]) if loader in LOADERS[:2] else []
                     if names and not names[0].startswith("."):
@@ -91,6 +96,10 @@ def is_main(node: ast.AST) -> bool:
     """Whether this runs only in a script, and not in a module that is imported."""
     is_plain_if = isinstance(node, ast.If) and not node.orelse
     return is_plain_if and ast.unparse(node).startswith("if __name__ == '__main__':")
+
+
+def sets_all(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.Name) and part.id == "__all__" for part in ast.walk(node))
 
 
 def texts_in(nodes: Sequence[ast.AST]) -> list[str]:

@@ -42,11 +42,13 @@ def inlined(source: Source) -> bytes:
 
 def with_modules(script: str, imports: Imports) -> str:
     """A docstring and __future__ imports have to stay at the top."""
+    texts = {}
     try:
-        texts = {path: decode_source(casefile.read(path)) for path in (script, *imports.files)}
+        for path in (*imports.files, script):
+            texts[path] = decode_source(casefile.read(path))
         body = ast.parse(texts[script]).body
     except (SyntaxError, ValueError) as error:
-        raise NotBundled(script, error) from None
+        raise NotBundled(path, error) from None
     top = takewhile(lambda node: re.match("from __future__|['\"]", ast.unparse(node)), body)
     lines, end = texts[script].split("\n"), max([0, *(node.end_lineno or 0 for node in top)])
     parts = [HEADING.format("#"), *lines[:end], text_of(os.path.join(TEMPLATES, "bundle.txt"))]
@@ -120,6 +122,7 @@ class Includer:
             name, body = quote(line.rest[1:-1]), self.expand(header, conditions)
             return f"// ---- {name}\n{body}\n// ---- end of {name}\n" if body else ""
         original = "" if line[:2] == ("pragma", "once") else text[line.start : line.end]
+        original = original.replace("__INCLUDE_LEVEL__", str(len(self.open_files) - 1))
         return re.sub(r"__has_include\s*\(([^)]*)\)", has_include, original)
 
 
