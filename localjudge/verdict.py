@@ -16,4 +16,6 @@ def tasks_for(
 ) -> list[Task]:
     problem = problem.having(python=python or problem.settings.python)
     with Judge(1) as local:
-        return local.prepare(problem._replace(solutions=(solution,))).tasks(solution, cases)
+        prepared = local.prepare(problem._replace(solutions=(solution,)))
+        local.call(prepared.derive_time_limit)
+        return prepared.tasks(solution, cases)
