@@ -42,7 +42,7 @@ def test_run_and_stress_take_it_and_warnings_come_from_the_cache_too(repo):
         said = repo.judge("run", "add", "--debug", input="2").stderr
         assert "solutions/add.c:4:9: warning: unused variable" in said
         assert "solutions/add.c:4: index 2 out of bounds" in said.splitlines()[-1]
-    assert stress(repo, "add", "--debug")["failure"]["input"] == "2\n"
+    assert stress(repo, "add", "--debug", "--cases", "3")["failure"]["input"] == "2\n"
 
 
 @needs("rustc", "javac")
