@@ -12,12 +12,8 @@ from localjudge.settings import Settings
 Command = tuple[str, ...]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
 # Python, Java and Rust print these when a thread or a worker dies, and may still exit with 0.
-THREAD_CRASHES: tuple[str, ...] = (
-    "Exception in thread",
-    "Exception ignored in thread",
-    "panicked at",
-)
-THREAD_CRASHES += ("Process Process-",)
+THREAD_CRASHES: tuple[str, ...] = ("Exception in thread", "Exception ignored in thread")
+THREAD_CRASHES += ("Process Process-", "panicked at")
 UNLIMITED_MB = 1 << 30
 RESERVED_COMMANDS = ("stress", "verify", "new", "listen")
 # A problem could have one of these names before it was a command's, and still may.

@@ -35,11 +35,10 @@ def is_folder(entry: os.DirEntry[str]) -> bool:
     return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
 
 
-def is_loop(entry: os.DirEntry[str]) -> bool:
-    """Whether this is a link back to a folder that its own path passes through."""
-    if not entry.is_symlink():
-        return False
-    return any(os.path.samefile(entry, folder) for folder in ancestors(os.path.dirname(entry)))
+def is_subfolder(entry: os.DirEntry[str]) -> bool:
+    """Not a link back to a folder that its own path passes through."""
+    above = ancestors(os.path.dirname(entry)) if entry.is_symlink() else []
+    return is_folder(entry) and not any(os.path.samefile(entry, folder) for folder in above)
 
 
 def ancestors(folder: str) -> list[str]:

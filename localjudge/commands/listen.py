@@ -17,8 +17,9 @@ from localjudge.errors import JudgeError
 from localjudge.find import companion, saving, scaffold
 from localjudge.find.archive import Archive
 from localjudge.model import COMMANDS
+from localjudge.paths import shown
 from localjudge.report import added
-from localjudge.report.terminal import screen
+from localjudge.report.terminal import paint, safe, screen
 
 MAX_BODY_BYTES = 32 << 20
 STALL_SECONDS = 5
@@ -26,11 +27,12 @@ adding = threading.Lock()  # a contest arrives as several requests at once
 
 
 def add(root: str, problem: companion.Parsed) -> None:
-    added.received(problem.settings.title, problem.warnings)
+    warnings = (paint(f"  warning: {warning}", "yellow") for warning in problem.warnings)
+    screen.say(f"Received {safe(problem.settings.title[:200])}", *warnings)
     archive = Archive(root)
     for folder, source, title in scaffold.described_problems(archive):
         if companion.is_same(problem.settings, source, title):
-            return added.already_there(folder)
+            return screen.say(f"  it is {safe(shown(folder))}/ already; nothing was changed")
     base = companion.short_name(problem.settings)
     names = chain([] if base in COMMANDS else [base], (f"{base}-{n}" for n in count(2)))
     name = next(name for name in names if not scaffold.objection(archive, name))
@@ -121,7 +123,8 @@ def main(arguments: Arguments, home: str | None) -> int:
     # A browser may try localhost's IPv6 address first, and it has only 500 ms.
     with suppress(OSError):
         threading.Thread(target=Server("::1", port, root).serve_forever, daemon=True).start()
-    added.listening(port, root)
+    where = f"Listening on http://localhost:{port}/ for Competitive Companion; Ctrl-C stops."
+    screen.say(where, f"Problems go to {safe(root)}")
     with server:
         try:
             server.serve_forever()

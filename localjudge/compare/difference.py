@@ -15,30 +15,23 @@ LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,2}\Z")  # to step back t
 def describe(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> Difference:
     exact = settings.comparison == "exact"
     expected, actual = excerpt(answer, at.answer, exact), excerpt(output, at.output, exact)
-    tokens = token_at(expected), token_at(actual)
-    why = hint(answer, output, at, settings) or tolerance_hint(answer, output, at, settings, tokens)
-    return Difference(expected, actual, why)
-
-
-def hint(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings) -> str:
-    as_tokens = settings._replace(comparison="tokens")
-    caseless = settings._replace(ignore_case=True)
-    if as_tokens != settings and not mismatch_from(answer, output, at, as_tokens):
-        return "; only whitespace differs, so --compare tokens would accept it"
-    if caseless != settings and not mismatch_from(answer, output, at, caseless):
-        return "; only letter case differs, so --ignore-case would accept it"
-    return ""
+    near = token_at(expected) + b" " + token_at(actual)
+    return Difference(expected, actual, hint(answer, output, at, settings, near))
 
 
 def token_at(side: Excerpt) -> bytes:
     return re.split(rb"\s", side.before)[-1] + re.split(rb"\s", side.after)[0]
 
 
-def tolerance_hint(
-    answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings, tokens: tuple[bytes, ...]
-) -> str:
-    """Whole numbers that differ are simply wrong, so one of the two must have a fraction."""
-    if settings.comparison == "exact" or not re.search(rb"[0-9][eE]|\.", b" ".join(tokens)):
+def hint(answer: BinaryIO, output: BinaryIO, at: Mismatch, settings: Settings, near: bytes) -> str:
+    as_tokens = settings._replace(comparison="tokens")
+    caseless = settings._replace(ignore_case=True)
+    if as_tokens != settings and not mismatch_from(answer, output, at, as_tokens):
+        return "; only whitespace differs, so --compare tokens would accept it"
+    if caseless != settings and not mismatch_from(answer, output, at, caseless):
+        return "; only letter case differs, so --ignore-case would accept it"
+    # Whole numbers that differ are simply wrong, so one of the two must have a fraction.
+    if settings.comparison == "exact" or not re.search(rb"[0-9][eE]|\.", near):
         return ""
     for key in ("abs_tolerance", "rel_tolerance"):
         rest: Mismatch | None = at

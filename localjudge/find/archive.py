@@ -18,20 +18,11 @@ from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from localjudge import settings
+from localjudge import paths, settings
 from localjudge.errors import JudgeError, near_miss
 from localjudge.find.unclaimed import SETTINGS, TOOL_FOLDERS, as_meant, source_advice
 from localjudge.model import Omission
-from localjudge.paths import (
-    ancestors,
-    below,
-    entries,
-    is_folder,
-    is_loop,
-    natural_order,
-    stem,
-    suffix,
-)
+from localjudge.paths import ancestors, below, is_folder, is_subfolder, natural_order, stem, suffix
 from localjudge.programs import languages
 from localjudge.settings import Settings
 
@@ -80,8 +71,8 @@ class Archive:
         path = path_of(top, name)
         if path not in self.listings:
             self.consulted.add(path)
-            found = entries(path)
-            folders = {entry.name for entry in found if is_folder(entry) and not is_loop(entry)}
+            found = paths.entries(path)
+            folders = {entry.name for entry in found if is_subfolder(entry)}
             files = sorted(entry.name for entry in found if not is_folder(entry))
             self.listings[path] = Listing(folders, files)
         return self.listings[path]
@@ -168,8 +159,8 @@ class Archive:
                     is_shared = not (parent and self.solutions_of(parent))  # not another problem's
                     files = self.listing(top, parent).files if is_shared else []
                     self.settings_files[folder] = [*filter(SETTINGS.fullmatch, files)]
-                paths = (os.path.join(folder, file) for file in self.settings_files[folder])
-                yield from (each for each in paths if each not in self.settings_read)
+                found = (os.path.join(folder, file) for file in self.settings_files[folder])
+                yield from (each for each in found if each not in self.settings_read)
 
     def is_described(self, name: str) -> bool:
         return any(file in PROBLEM_FILES for file in self.listing(self.testdata, name).files)

@@ -16,16 +16,7 @@ from localjudge.find.archive import Archive
 from localjudge.find.folder import with_contents, with_programs
 from localjudge.find.unclaimed import HELPER, NOTABLE, TOOL_FOLDERS, source_advice
 from localjudge.model import Omission, Problem
-from localjudge.paths import (
-    ancestors,
-    below,
-    is_folder,
-    is_loop,
-    listing,
-    natural_order,
-    shown,
-    stem,
-)
+from localjudge.paths import ancestors, below, is_subfolder, listing, natural_order, shown, stem
 from localjudge.programs.source import identify
 from localjudge.programs.uses import Uses
 
@@ -127,8 +118,7 @@ def problems(path: str, archive: Archive, given: Mapping[str, Any]) -> Iterator[
     bare, apart = [], {*TEST_FOLDERS, "wrong", *TOOL_FOLDERS}
     unread = [path] if os.path.isdir(path) else []
     while unread and (top := unread.pop()):
-        inside = (entry for entry in listing(top) if is_folder(entry) and not is_loop(entry))
-        unread += [entry.path for entry in inside if entry.name not in apart][::-1]
+        unread += [e.path for e in listing(top) if is_subfolder(e) and e.name not in apart][::-1]
         with archive.omitting_on_error(top):
             folder = Folder(top, archive.consulted, given)
             archive.omissions += folder.omissions()

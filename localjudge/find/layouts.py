@@ -9,7 +9,7 @@ from typing import NamedTuple
 from localjudge import casefile
 from localjudge.errors import JudgeError
 from localjudge.model import Case
-from localjudge.paths import is_folder, is_loop, listing, shown
+from localjudge.paths import is_folder, is_subfolder, listing, shown
 
 # A Kattis package keeps these beside its cases to test its validators.
 NOT_CASES = re.compile(r"invalid_(input|output|answer)s?|valid_outputs?|__MACOSX")
@@ -55,7 +55,7 @@ def files_under(
     for entry in listing(folder):
         if not is_folder(entry):
             yield prefix + entry.name
-        elif not (NOT_CASES.fullmatch(entry.name) or entry.path in skipped or is_loop(entry)):
+        elif is_subfolder(entry) and not (NOT_CASES.fullmatch(entry.name) or entry.path in skipped):
             yield from files_under(entry.path, skipped, visited, f"{prefix}{entry.name}/")
 
 

@@ -23,8 +23,7 @@ job_for = lru_cache(Program.job)  # the same for every case, but for the input
 def judge_case(runner: Runner, task: Task, warm: bool = False, explain: bool = True) -> Result:
     """`warm` allows warm forks. Without `explain`, a failed dialogue is not recorded."""
     try:
-        result = build_fault(task) or grader_for(runner, task, warm=warm).judge(explain)
-        return diagnosed(result)
+        return build_fault(task) or diagnosed(grader_for(runner, task, warm=warm).judge(explain))
     except (JudgeError, OSError) as error:
         return judge_error(runner, task, error)
 

@@ -1,8 +1,8 @@
-"""What new and listen say."""
+"""What new and listen say of a problem that they have added."""
 
 from localjudge.find.scaffold import Draft
 from localjudge.paths import shown
-from localjudge.report.terminal import own_command, paint, safe, screen
+from localjudge.report.terminal import own_command, safe, screen
 
 
 def created(draft: Draft, has_samples: bool) -> None:
@@ -15,21 +15,4 @@ def created(draft: Draft, has_samples: bool) -> None:
     screen.say(
         f"Created {solution} and {folder}/. Next:",
         *(f"  {number}. {step}" for number, step in enumerate(steps, 1)),
-    )
-
-
-def received(title: str, warnings: list[str]) -> None:
-    screen.say(f"Received {safe(title[:200])}")
-    for warning in warnings:
-        screen.say(paint(f"  warning: {warning}", "yellow"))
-
-
-def already_there(folder: str) -> None:
-    screen.say(f"  it is {safe(shown(folder))}/ already; nothing was changed")
-
-
-def listening(port: int, root: str) -> None:
-    screen.say(
-        f"Listening on http://localhost:{port}/ for Competitive Companion; Ctrl-C stops.",
-        f"Problems go to {safe(root)}",
     )

@@ -72,10 +72,8 @@ def paint(text: str, colour: str) -> str:
 class Screen:
     """Standard output, with a status line at its foot when it is a terminal."""
 
-    def __init__(self) -> None:
-        self.shown_at = 0.0
-        self.has_status = False
-        self.wants_status = False
+    shown_at = 0.0
+    has_status = wants_status = False
 
     def say(self, *lines: str) -> None:
         self.clear()

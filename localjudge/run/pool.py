@@ -36,11 +36,6 @@ class Pool:
                 thread.join()
             runner.close()
 
-    def add_worker(self) -> None:
-        runner = started_early.pop() if started_early else Runner()
-        self.workers[runner] = Thread(target=self.serve, args=[runner])
-        self.workers[runner].start()
-
     def serve(self, runner: Runner) -> None:
         for work, index, item, finished, abandoned in iter(self.queue.get, None):
             if not abandoned.is_set():
@@ -61,7 +56,9 @@ class Pool:
                 for index, item in islice(numbered, 2 * self.jobs - running):
                     running += 1
                     if len(self.workers) < min(self.jobs, running):
-                        self.add_worker()
+                        runner = started_early.pop() if started_early else Runner()
+                        self.workers[runner] = Thread(target=self.serve, args=[runner])
+                        self.workers[runner].start()
                     self.queue.put((work, index, item, finished, abandoned))
                 if not running:
                     return

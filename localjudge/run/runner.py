@@ -20,6 +20,7 @@ if sys.platform == "win32":
 else:
     from localjudge.run.posix import Backend, describe_status
 
+Peer = tuple[Backend, int, int] | None  # a dialogue's other side, with its two pipes
 MB = 1 << 20
 START_UP_SECONDS = 0.15  # a generous bound on what a fresh Python takes to start
 TINY_LIMIT_MB = 16
@@ -99,17 +100,11 @@ class Runner:
         """Run scripts in turn in one fork, until one fails. None if a fork cannot be trusted."""
         if not self.backend.can_fork or not all(job.warm and not job.output_file for job in jobs):
             return None
-        run = self.launch(jobs[0], jobs[1:], warm=True)
+        run = self.launch(*jobs, warm=True)
         return None if run.status == UNSURE else run
 
-    def launch(
-        self,
-        job: Job,
-        followers: Sequence[Job] = (),
-        warm: bool = False,
-        peer: tuple[Backend, int, int] | None = None,
-    ) -> Run:
-        """Hand a job to the system. `peer` is a dialogue's other side, with its two pipes."""
+    def launch(self, job: Job, *followers: Job, warm: bool = False, peer: Peer = None) -> Run:
+        """Hand a job to the system."""
         started, ceiling = time.monotonic(), job.limits.memory_mb + job.spare_mb
         if ceiling < TINY_LIMIT_MB and self.backend.can_fork:
             ceiling = max(ceiling, self.floor_mb)
