@@ -130,3 +130,16 @@ def test_site_folders_zips_run_and_profile(repo):
     )
     profile = json.loads(judge("profile", "site/a", "--json", *ROOMY, cwd=repo.root)[1])
     assert profile["hot_lines"][0]["line"] == 3
+
+
+def test_steering_and_a_bundle_in_place(repo):
+    gen = "import random, sys\nrandom.seed(sys.argv[1])\nn = random.randint(1, 9)\n"
+    gen += "print(n, *(random.randint(1, 9) for _ in range(n)))"
+    files = {"gen.py": gen, "brute.py": "print(len(input().split()))", "lib/m.py": "MOST = 3"}
+    files["main.py"] = "import m; print(min(m.MOST, len(input().split())))"
+    files |= {"problem.toml": "library = ['lib']", "test/1.in": "1 1\n", "test/1.out": "2\n"}
+    repo.tree("task", files)
+    _, output, errors = judge("stress", "main.py", "--json", *ROOMY, cwd=repo.root / "task")
+    assert json.loads(output)["failure"]["input"] == "3 1 1 1\n", errors
+    status, output, errors = judge("bundle", "main.py", *ROOMY, cwd=repo.root / "task")
+    assert (status, "MOST = 3" in output) == (0, True), errors
