@@ -1,15 +1,18 @@
 """verify against BAPCtools, on the Kattis packages that the variable PACKAGES names."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 from rig import ROOT, Rig
 from timing import Command, Row, faster, medians, run
 
 VERDICT_FOLDERS = {"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}
+RIVAL_LANGUAGES = {".c", ".cc", ".cpp", ".java", ".py", ".rs"}
 BAPC = '"$0" validate --input --no-bar && "$0" run --no-bar'
 
 
@@ -48,4 +51,11 @@ def upgraded(rig: Rig, original: Path) -> Path:
     for folder in [*copy.glob("output_validator/*/"), *copy.glob("submissions/*/")]:
         if folder.name not in VERDICT_FOLDERS:
             shutil.rmtree(folder)
+    # Any warning makes its exit status 1, so what it would warn of goes too.
+    for path in copy.glob("submissions/*/*"):
+        if path.suffix not in RIVAL_LANGUAGES or "py2" in path.name:
+            run(Command(["rm", "-r", path]))
+    config = copy / "problem.yaml"
+    unnamed = re.sub(r"(?m)^(name|uuid):.*\n( .*\n)*", "", config.read_text())
+    config.write_text(f"{unnamed}\nname: {{}}\nuuid: {uuid4()}\n")
     return copy
