@@ -43,8 +43,9 @@ class Parser(argparse.ArgumentParser):
 
     def add_targets(self, how_many: str | int, *own_keys: str) -> None:
         """The targets, and all that says how to judge them."""
-        add = self.add_argument
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        add, cores = self.add_argument, os.cpu_count() or 1
+        if sys.platform == "linux":
+            cores = len(os.sched_getaffinity(0))
         several = "problems, folders of them, or programs; default: all"
         text = "a problem or a program" if how_many == 1 else several
         add("targets", metavar="TARGET", nargs=how_many, help=text)
