@@ -196,3 +196,25 @@ def test_a_missing_library_is_named_and_a_problem_may_be_named_bundle(repo):
     assert repo.judge("bundle").stdout.endswith("1 passed\n")
     repo.write("testdata/bundle/problem.toml", 'library = ["lbi"]')
     assert "there is no folder" in repo.error("bundle")
+
+
+def test_what_pythonpath_names_is_out_of_reach_too(library):
+    library.write("extra/hidden.py", "N = 3")
+    library.solution("import _near; exec('import hidden'); print(hidden.N)")
+    library.environment["PYTHONPATH"] = str(library.root / "extra")
+    assert "it gets RE, and its source AC" in library.error("bundle", "add")
+
+
+@needs("gcc")
+def test_the_library_is_out_of_the_compilers_reach(library):
+    library.write("lib/io.h", "#include <stdio.h>\n")
+    source = '#include "io.h"\n#pragma GCC dependency "io.h"\nint main() { puts("3"); }\n'
+    library.write("solutions/add.c", source)
+    assert "it gets CE, and its source AC" in library.error("bundle", "add")
+
+
+def test_a_bundle_that_could_not_be_judged_is_withheld(library):
+    library.solution("import _near; print(3)")
+    library.write("testdata/add/two.in", "2 2\n")
+    done = library.judge("bundle", "add")
+    assert (done.returncode, done.stdout, "has no answer" in done.stderr) == (2, "", True)
