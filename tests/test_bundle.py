@@ -218,3 +218,12 @@ def test_a_bundle_that_could_not_be_judged_is_withheld(library):
     library.write("testdata/add/two.in", "2 2\n")
     done = library.judge("bundle", "add")
     assert (done.returncode, done.stdout, "has no answer" in done.stderr) == (2, "", True)
+
+
+def test_a_case_that_was_passed_over_is_named(library):
+    library.solution("import _near; print(3)")
+    library.tree("testdata/add", {"2.in.txt": "2 2\n", "2.out.txt": "4\n"})
+    done = library.judge("bundle", "add")
+    assert "not judged: testdata/add/2.in.txt" in done.stderr
+    assert "not judged" not in done.stdout
+    assert "not judged: testdata/add/2.in.txt" in library.judge("profile", "add").stdout

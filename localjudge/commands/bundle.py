@@ -1,12 +1,16 @@
 """Print one file that holds a solution and the parts of its library that it uses.
 It is judged first. All but the bundle goes to stderr."""
 
+import sys
+from contextlib import redirect_stdout
+
 from localjudge import bundle, find
 from localjudge.commands import options
 from localjudge.commands.options import Arguments, Parser
 from localjudge.judging import Judge
 from localjudge.programs.inline import inlined
 from localjudge.programs.source import identify
+from localjudge.report import omissions
 from localjudge.report import run as report
 
 
@@ -22,6 +26,8 @@ def main(arguments: Arguments, home: str | None) -> int:
     text = inlined(identify(problem, problem.solutions[0]))
     with Judge(arguments.jobs) as judge:
         results = bundle.judged(judge, problem, text)
+    with redirect_stdout(sys.stderr):
+        omissions.show(problem.omissions)
     if arguments.output is not None:
         bundle.write(arguments.output, text)
     report.bundled(b"" if arguments.output else text, results, judge.notes())

@@ -46,7 +46,7 @@ def show(profile: Profile, notes: Sequence[str], options: Sequence[str]) -> None
         screen.say(f"to run it again: {command}")
     if result.run and not problem.settings.max_size:
         notes = ["with max_size and a generator, profile tries the largest input too", *notes]
-    omissions.show([], notes)
+    omissions.show(problem.omissions, notes)
     name_failures("also failed", profile.others)
 
 
